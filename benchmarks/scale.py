@@ -1,76 +1,84 @@
 """A corpus of Kubhist's shape (876M tokens, 177 years, 350,000 documents), or a part of one, end to end.
 
-The text is the Swedish Diet's sentences drawn at random, with OCR-like noise in one word of ten.
+The text is the Swedish Diet's sentences drawn at random, with OCR-like noise: one word in ten has one to
+three wrong letters, and one space in a hundred is lost. The corpus is written to FOLDER once, and kept.
 
-python benchmarks/scale.py swedish-diet --percent 1 10
+python benchmarks/scale.py swedish-diet FOLDER --percent 1 10
 """
 
 import argparse
-import tempfile
+import shutil
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from timing import wordtide
 
-TOKENS, YEARS, DOCUMENT_TOKENS, NOISE = 876_000_000, range(1749, 1926), 2500, 0.1
+from wordtide import Study
+
+TOKENS, YEARS, DOCUMENT_TOKENS = 876_000_000, range(1749, 1926), 2500
+MISREAD, RUN_TOGETHER = (0.1, 0.05, 0.025), 0.01
 LETTERS = pl.Series(list("abcdefghijklmnoprstuvwyåäö"))
 WORDS = ["telefon", "qvinna", "politik"]
 
 
 def write_year(path, year, sentences, tokens, rng):
-    drawn = sentences[rng.integers(len(sentences), size=int(tokens / sentences.list.len().mean()))]
+    length = sentences.list.len().mean()
+    drawn = sentences[rng.integers(len(sentences), size=int(tokens / length / (1 - RUN_TOGETHER)))]
     table = drawn.to_frame("word").with_row_index("sentence").explode("word")
-    word = pl.col("word")
-    for chance in (NOISE, NOISE / 2):
-        place = (pl.lit(rng.random(len(table))) * word.str.len_chars()).cast(pl.Int64)
-        misread = (
-            word.str.head(place)
-            + LETTERS[rng.integers(len(LETTERS), size=len(table))]
-            + word.str.slice(place + 1)
-        )
-        luck = table["luck"] if "luck" in table.columns else pl.Series("luck", rng.random(len(table)))
-        table = table.with_columns(luck, word=pl.when(luck < chance).then(misread).otherwise(word))
-    per_document = int(DOCUMENT_TOKENS / sentences.list.len().mean())
-    documents = table.group_by(pl.col("sentence") // per_document, maintain_order=True).agg(
-        text=word.str.join(" ")
+    words, luck = table["word"], rng.random(len(table))
+    for chance in MISREAD:
+        hit = np.flatnonzero(luck < chance)
+        word = pl.lit(words[hit])
+        place = (pl.lit(rng.random(len(hit))) * word.str.len_chars()).cast(pl.Int64)
+        letter = LETTERS[rng.integers(len(LETTERS), size=len(hit))]
+        words.scatter(hit, pl.select(word.str.head(place) + letter + word.str.slice(place + 1)).to_series())
+    spaces = pl.Series([" ", ""])[(rng.random(len(table)) < RUN_TOGETHER).astype(np.int64)]
+    document = pl.col("sentence") // int(DOCUMENT_TOKENS / length)
+    documents = table.with_columns(word=words + spaces).group_by(document, maintain_order=True)
+    documents.agg(text=pl.col("word").str.join()).select("text", year=year).write_parquet(path)
+
+
+def write_corpus(corpus, diet, tokens):
+    texts = pl.Series([path.read_text(encoding="utf-8") for path in sorted(diet.glob("*.txt"))])
+    sentences = texts.str.extract_all(r"\p{Lu}[^.\n]{40,300}\.").explode().str.extract_all(r"\S+")
+    draft, rng = corpus.with_suffix(".draft"), np.random.default_rng(0)
+    draft.mkdir(parents=True, exist_ok=True)
+    for year in YEARS:
+        write_year(draft / f"{year}.parquet", year, sentences, tokens / len(YEARS), rng)
+    draft.rename(corpus)
+
+
+def describe(study):
+    documents = Study(study).documents().frame
+    forms = pl.scan_parquet(study / "segments/*/*/forms.parquet").select(pl.col("form").approx_n_unique())
+    return (
+        f"{documents['tokens'].sum():,} tokens, {len(documents):,} documents, "
+        f"about {forms.collect(engine='streaming').item():,} distinct forms, "
+        f"{sum(path.stat().st_size for path in study.rglob('*')) / 1e6:,.0f} MB on disk"
     )
-    documents.select("text", year=year).write_parquet(path)
-    return len(documents)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("diet", type=Path)
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--percent", nargs="+", type=float, default=[1, 10, 100])
     options = parser.parse_args()
-    texts = pl.Series([path.read_text(encoding="utf-8") for path in sorted(options.diet.glob("*.txt"))])
-    sentences = texts.str.extract_all(r"\p{Lu}[^.\n]{40,300}\.").explode().str.extract_all(r"\S+")
     for percent in options.percent:
-        with tempfile.TemporaryDirectory() as folder:
-            corpus, study, rng = Path(folder, "corpus"), Path(folder, "study"), np.random.default_rng(0)
-            corpus.mkdir()
-            tokens = TOKENS * percent / 100
-            documents = sum(
-                write_year(corpus / f"{year}.parquet", year, sentences, tokens / len(YEARS), rng)
-                for year in YEARS
-            )
-            print(f"{percent:g}%: about {tokens:,.0f} tokens in {documents:,} documents", flush=True)
-            for command in (
-                ("add", study, corpus, "--language=sv"),
-                ("train", study, "--every=1", "--epochs=1", "--replicates=1"),
-                ("stability", study, *WORDS),
-                ("changes", study),
-            ):
-                print(f"  {command[0]:10}", wordtide(*command), flush=True)
-            disk = sum(path.stat().st_size for path in study.rglob("*")) / 1e6
-            forms = pl.scan_parquet(study / "segments/*/*/forms.parquet").select(
-                pl.col("form").approx_n_unique()
-            )
-            print(
-                f"  {disk:,.0f} MB on disk, about {forms.collect(engine='streaming').item():,} distinct forms",
-                flush=True,
-            )
+        corpus, study = options.folder / f"corpus-{percent:g}", options.folder / f"study-{percent:g}"
+        if not corpus.exists():
+            write_corpus(corpus, options.diet, TOKENS * percent / 100)
+        shutil.rmtree(study, ignore_errors=True)
+        print(f"{percent:g}%", flush=True)
+        for command in (
+            ("add", study, corpus, "--language=sv"),
+            ("train", study, "--every=1", "--epochs=1", "--replicates=1"),
+            ("stability", study, *WORDS),
+            ("changes", study),
+        ):
+            print(f"  {command[0]:10}", wordtide(*command), flush=True)
+        print(" ", describe(study), flush=True)
 
 
 if __name__ == "__main__":
