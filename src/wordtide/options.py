@@ -173,12 +173,15 @@ def plan_from(remembered: Plan, recipe: str | None, options: Mapping[str, Any]) 
     return _updated(remembered, {**options, **parts})
 
 
-def flags(plan: Plan) -> list[str]:
+def flags(settings: Intake | Plan | Training | Wording) -> list[str]:
     """The command-line options that set what differs from the defaults, lists apart."""
     words = []
-    for settings in (plan, plan.wording, plan.training):
-        for field in fields(settings):
-            value, flag = getattr(settings, field.name), "--" + field.name.replace("_", "-")
-            if isinstance(value, int | float | str) and value != field.default:
-                words += [flag] if value is True else [flag, str(value)]
+    for field in fields(settings):
+        name, value = field.name.replace("_", "-"), getattr(settings, field.name)
+        if isinstance(value, Wording | Training):
+            words += flags(value)
+        elif isinstance(value, bool):
+            words += [f"--{name}" if value else f"--no-{name}"] * (value != field.default)
+        elif isinstance(value, int | float | str) and value != field.default:
+            words += [f"--{name}", str(value)]
     return words

@@ -23,22 +23,15 @@ def check_choice(name: str, value: str, choices: object) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Intake:
-    """How `add` turns files into documents."""
+    """How `add` turns files into documents. `AddOptions` describes each field."""
 
     language: str | None = None
-    """A code such as el, sv or en. Detected unless given."""
     as_is: bool = False
-    """The text is already tokenised: split on spaces, a line is a sentence, nothing is folded or filtered."""
     encoding: str | None = None
-    """The text encoding, such as cp1253. Detected unless given."""
     repair: bool = True
-    """Mend hyphens and wrong letters, and keep page furniture and duplicates out of training."""
     ocr: bool = True
-    """Read scanned or garbled PDF pages with Tesseract, where it is installed."""
     verdict: Judge = "default"
-    """How books are judged. barzokas is Algorithm 1 of the Greek paper."""
     life_dates: LifeDates = "range"
-    """Date an undated text by its author's working life, or by its midpoint as in the Greek paper."""
 
     def __post_init__(self) -> None:
         check_choice("verdict", self.verdict, Judge)
@@ -89,7 +82,12 @@ class Training:
         check_range("rate", self.rate, 1e-6, 1)
         check_range("noise-power", self.noise_power, 0, 1)
         check_range("maxn", self.maxn, 0, 20)
-        check_range("minn", self.minn, 0, self.maxn)
+        check_range("minn", self.minn, 0, 20)
+        if self.minn > self.maxn:
+            raise SettingError(
+                f"The shortest n-gram, --minn {self.minn}, is longer than the longest, --maxn {self.maxn}. "
+                "Give both, such as --minn 3 --maxn 6, or set both to 0."
+            )
         check_range("threads", self.threads, 1, 1024)
         check_range("context-weight", self.context_weight, 0, 1)
         check_range("seed", self.seed, 0, 2**32 - 1)

@@ -75,7 +75,7 @@ def test_every_chart_is_valid_and_keeps_awkward_words_as_text(kind):
 @pytest.mark.parametrize("kind", ["stability", "senses", "neighbours"])
 def test_altair_takes_the_chart_and_it_can_be_restyled(kind, tmp_path):
     chart = Result(kind, FRAMES[kind].head(5)).chart()
-    save_chart(chart.properties(title="My own title"), tmp_path / "own.svg")
+    save_chart(chart.properties(title="My own title").to_dict(), tmp_path / "own.svg")
     assert "My own title" in (tmp_path / "own.svg").read_text(encoding="utf-8")
 
 

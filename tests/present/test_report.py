@@ -91,7 +91,7 @@ def test_it_gives_reasons_for_what_was_set_aside_without_their_paths(own_mice, t
 
 def test_another_ending_is_refused(mice, run, tmp_path):
     status, _, said = run("report", mice.folder, "-o", tmp_path / "report.pdf")
-    assert (status, "must end in .html" in said) == (1, True)
+    assert (status, "one of: .html" in said) == (1, True)
 
 
 def test_two_periods_are_cut_finer_without_losing_a_document(mice):

@@ -4,12 +4,13 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from cyclopts import App, Parameter
+from cyclopts import App, Group, Parameter
 
 from wordtide import __version__
-from wordtide.cli import analysing, collect, evaluate, papers, senses, texts, viewing, words
+from wordtide.cli import analysing, collect, evaluate, texts, vectors, viewing, words
+from wordtide.cli.parameters import shielded
 from wordtide.errors import WordtideError
 
 app = App(
@@ -21,32 +22,28 @@ app = App(
     result_action="return_none",
     suppress_keyboard_interrupt=False,
 )
-COMMANDS = (
-    analysing.demo,
-    analysing.analyse,
-    collect.collect,
-    texts.add,
-    texts.documents,
-    texts.stats,
-    analysing.train,
-    analysing.changes,
-    words.neighbours,
-    words.frequency,
-    words.timeline,
-    words.examples,
-    analysing.check,
-    *senses.COMMANDS,
-    *papers.COMMANDS,
-    evaluate.evaluate,
-    *viewing.COMMANDS,
-    analysing.export,
-    texts.export_texts,
-    texts.size,
-)
-for command in COMMANDS:
-    app.command(command)
-for place, name in enumerate(name for name in app if not name.startswith("-")):
-    app[name].sort_key = place
+COMMANDS: dict[str, list[Callable[..., object]]] = {
+    "Start here": [analysing.demo, analysing.analyse, viewing.report, viewing.explore],
+    "Texts": [collect.collect, texts.add, texts.documents, texts.stats, texts.size],
+    "Change": [analysing.train, analysing.changes, analysing.check, analysing.review],
+    "Words": [words.neighbours, words.frequency, words.timeline, words.examples, words.senses],
+    "Noisy text": [words.stability, words.neighbour_table, words.spellings],
+    "Files for other tools": [
+        vectors.export,
+        vectors.export_aligned,
+        vectors.import_vectors,
+        texts.export_texts,
+        words.export_uses,
+    ],
+    "Benchmarks": [evaluate.sweep],
+}
+for heading, commands in COMMANDS.items():
+    group = Group.create_ordered(heading)
+    for place, command in enumerate(commands):
+        app.command(command, group=group, sort_key=place)
+evaluate.evaluate.group = group
+app.command(evaluate.evaluate)
+app["--help"].group = app["--version"].group = Group.create_ordered("Help")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -56,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(arguments)
+        app(shielded(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
         gc.freeze()  # Spares the search for garbage at exit.
     except WordtideError as error:

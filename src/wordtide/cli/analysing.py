@@ -1,129 +1,148 @@
 """Commands that train models and compare periods."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, TypedDict, Unpack
 
 from cyclopts import Parameter
 
 import wordtide
-from wordtide.cli.common import PRINTED, Cluster, Flag, Folder, Jobs, Output, Recipe, Unit, open_study
-from wordtide.options import AddOptions, TrainOptions
+from wordtide.cli.output import CHARTED, TABLE, Charted, Table
+from wordtide.cli.parameters import (
+    Cluster,
+    Compared,
+    Encoder,
+    Flag,
+    Folder,
+    Input,
+    Jobs,
+    Recipe,
+    Selection,
+    Several,
+    Unit,
+)
+from wordtide.cli.texts import AddFlags
+from wordtide.options import TrainOptions
 from wordtide.progress import note
 from wordtide.settings import Kind
 
-_DETAILS = ("units_from", "units_to")
+_FILE_NAME = re.compile(r"[/\\]|\.(txt|csv|tsv|xlsx?|ods|parquet|jsonl?|lst|list)$", re.IGNORECASE)
+_COMMA_BETWEEN_WORDS = re.compile(r"(?<!\d),|,(?!\d)")
 
 
 class TrainFlags(TrainOptions, total=False):
-    periods: Annotated[list[str], Parameter(consume_multiple=True)]
+    periods: Annotated[list[Selection], Parameter(alias="--period", consume_multiple=True)]
     """Selections such as 1980-1999, 1946-, 1990s or party=Democratic."""
+    within: Selection
+    """Use only this selection of the documents, such as 1970- or genre=novel."""
+    recipe: Recipe
 
 
-class AnalyseFlags(AddOptions, TrainFlags, total=False):
+class AnalyseFlags(AddFlags, TrainFlags, total=False):
     pass
 
 
-def demo(*, study: Folder = Path("wordtide-demo"), jobs: Jobs = None, out: Output = PRINTED) -> None:
+class ChangesFlags(TypedDict, total=False):
+    top: int
+    """List this many words, of one kind."""
+    all: Flag
+    """List every scored word of any kind, whether or not it changed."""
+    kind: Kind
+    """List only this kind."""
+    measure: str
+    """default has a test. procrustes, local and second-order compare the periods' vectors. apd, prototype
+    and jsd compare single uses, for --words or the top of the default list, and may take a --model."""
+    unit: Unit
+    model: Encoder
+
+
+def demo(*, study: Folder = Path("wordtide-demo"), jobs: Jobs = None, out: Charted = CHARTED) -> None:
     """Run the main job on the State of the Union addresses, 1790-1899 against 1946 on.
 
     Example: `wordtide demo`
     """
     opened = wordtide.Study.demo(study, jobs=jobs)
-    out.show(opened.changes(), hidden=_DETAILS)
+    out.show(opened.changes())
     note(f"The report is {opened.report()}")
 
 
 def analyse(
     study: Folder,
     /,
-    *inputs: str,
-    recipe: Recipe = None,
+    *inputs: Input,
     jobs: Jobs = None,
     cluster: Cluster = None,
-    out: Output = PRINTED,
+    out: Charted = CHARTED,
     **options: Unpack[AnalyseFlags],
 ) -> None:
     """Add texts, train, and list the words that changed, in one go.
 
     Example: `wordtide analyse speeches speeches.csv --periods 1900-1949 1950-`
-
-    Parameters
-    ----------
-    inputs
-        Files, folders, globs, archives or tables of texts.
     """
-    out.show(open_study(study, jobs, cluster).analyse(*inputs, recipe=recipe, **options), hidden=_DETAILS)
+    out.show(wordtide.Study(study, jobs=jobs, cluster=cluster).analyse(*inputs, **options))
 
 
 def train(
     study: Folder,
     /,
     *,
-    recipe: Recipe = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
-    out: Output = PRINTED,
+    out: Charted = CHARTED,
     **options: Unpack[TrainFlags],
 ) -> None:
     """Train each period's word vectors. Later commands remember the periods and settings.
 
     Example: `wordtide train books --periods 1980-1999 2000-2019`
     """
-    out.show(open_study(study, jobs, cluster).train(recipe=recipe, **options))
+    out.show(wordtide.Study(study, jobs=jobs, cluster=cluster).train(**options))
 
 
 def changes(
     study: Folder,
     /,
-    *selections: str,
-    top: int | None = None,
-    all: Flag = False,
-    kind: Kind | None = None,
-    words: Path | None = None,
-    measure: str = "default",
-    unit: Unit = None,
-    model: str | None = None,
+    periods: Compared = (),
+    *,
+    words: Annotated[Several, Parameter(alias="--word")] | None = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
-    out: Output = PRINTED,
+    out: Charted = CHARTED,
+    **options: Unpack[ChangesFlags],
 ) -> None:
     """List the words that changed meaning, and apart from them names, numerals, and new and lost words.
+
+    Over more than two periods, each word is tested where it turned.
 
     Example: `wordtide changes books 1980-1999 2000-2019 --top 50`
 
     Parameters
     ----------
-    selections
-        FROM and TO: any two periods or groups. With none, the study's periods are used, and
-        if there are more than two, each word is tested where it turned.
-    top
-        List this many words, of one kind.
-    all
-        List every scored word of any kind, whether or not it changed.
-    kind
-        List only this kind.
     words
-        List the words in this file, one to a line.
-    measure
-        default has a test. procrustes, local and second-order compare the periods' vectors.
-        apd, prototype and jsd compare single uses, for --words or the top of the default list.
-    model
-        For apd, prototype and jsd: a Hugging Face encoder's name or folder.
+        List these words, or those in this file, one to a line.
     """
-    found = open_study(study, jobs, cluster).changes(
-        *selections, top=top, all=all, kind=kind, words=words, measure=measure, unit=unit, model=model
-    )
-    out.show(found, hidden=_DETAILS)
+    listed, following = _words_or_file(words) if words else (None, [])
+    opened = wordtide.Study(study, jobs=jobs, cluster=cluster)
+    out.show(opened.changes(*periods, *following, words=listed, **options))
+
+
+def _words_or_file(values: Sequence[str]) -> tuple[Path | list[str], Sequence[str]]:
+    """What --words was given and, after a file, the arguments that only happened to follow it."""
+    if _FILE_NAME.search(values[0]) or Path(values[0]).is_file():
+        return Path(values[0]).expanduser(), values[1:]
+    words = (word.strip() for value in values for word in _COMMA_BETWEEN_WORDS.split(value))
+    return list(filter(None, words)), []
 
 
 def check(
     study: Folder,
     /,
-    *selections: str,
+    periods: Compared = (),
+    *,
     splits: int | None = None,
     unit: Unit = None,
     jobs: Jobs = None,
-    out: Output = PRINTED,
+    out: Table = TABLE,
 ) -> None:
     """Try the method on your own texts: how often it raises false alarms, and which changes it can see.
 
@@ -131,24 +150,31 @@ def check(
 
     Parameters
     ----------
-    selections
-        FROM and TO: the comparison to imitate. By default, the study's periods cut in the middle.
     splits
         How many random splits to try. From 10 to 40 by default, fewer for more text.
     """
-    out.show(open_study(study, jobs).check(*selections, splits=splits, unit=unit))
+    out.show(wordtide.Study(study, jobs=jobs).check(*periods, splits=splits, unit=unit))
 
 
-def export(study: Folder, period: str, file: Path, /, *, jobs: Jobs = None) -> None:
-    """Write a period's vectors for other tools, such as gensim.
+def review(
+    study: Folder,
+    /,
+    periods: Compared = (),
+    *,
+    top: int = 100,
+    measure: str = "procrustes",
+    jobs: Jobs = None,
+    out: Table = TABLE,
+) -> None:
+    """Make a sheet of the most changed words and their neighbours, to judge by hand.
 
-    Example: `wordtide export books 1980-1999 early.vec`
+    Example: `wordtide review books 1980-1999 2000-2019 -o review.xlsx`
 
     Parameters
     ----------
-    period
-        Any selection.
-    file
-        Ends in .vec for word2vec's text format, or .bin for its binary one.
+    top
+        How many words to list, up to 1,000. Default 100.
+    measure
+        procrustes (the default), local or second-order.
     """
-    open_study(study, jobs).export(period, file)
+    out.show(wordtide.Study(study, jobs=jobs).review(*periods, top=top, measure=measure))

@@ -1,10 +1,20 @@
 """Commands that score Wordtide against human judgements."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
-from cyclopts import App
+from cyclopts import App, Parameter
 
-from wordtide.cli.common import PRINTED, Folder, Jobs, Output, open_study
+import wordtide
+from wordtide.cli.output import TABLE, Table
+from wordtide.cli.parameters import Compared, Encoder, File, Folder, Jobs, Selection, Several
+from wordtide.present.destination import folder_to_write
+
+Measure = Annotated[str, Parameter(help="default, procrustes, local or second-order.")]
+Seed = Annotated[int, Parameter(help="The seed for training. Default 0.")]
+Scored = Annotated[Path, Parameter(help="A study's folder, or a word2vec or fastText file.")]
+Period = Annotated[Selection, Parameter(help="The selection whose vectors to score. Default all.")]
 
 evaluate = App(
     name="evaluate",
@@ -18,10 +28,10 @@ def semeval(
     /,
     *,
     answers: Path = Path("semeval-answers"),
-    measure: str = "default",
-    seed: int = 0,
+    measure: Measure = "default",
+    seed: Seed = 0,
     jobs: Jobs = None,
-    out: Output = PRINTED,
+    out: Table = TABLE,
 ) -> None:
     """Run SemEval-2020 Task 1, score it against its truth files, and write its answer files.
 
@@ -33,14 +43,10 @@ def semeval(
         The task's data, for one language or several.
     answers
         Where to write the answer files. Default semeval-answers.
-    measure
-        default, procrustes, local or second-order.
-    seed
-        The seed for training.
     """
     from wordtide.study.controls import evaluate_semeval
 
-    out.show(evaluate_semeval(folder, answers, measure=measure, seed=seed, jobs=jobs))
+    out.show(evaluate_semeval(folder, folder_to_write(answers), measure=measure, seed=seed, jobs=jobs))
 
 
 @evaluate.command
@@ -48,10 +54,11 @@ def gold(
     study: Folder,
     table: Path,
     /,
-    *selections: str,
-    measure: str = "default",
+    periods: Compared = (),
+    *,
+    measure: Measure = "default",
     jobs: Jobs = None,
-    out: Output = PRINTED,
+    out: Table = TABLE,
 ) -> None:
     """Score a study's changes against any table of words and human scores.
 
@@ -61,9 +68,93 @@ def gold(
     ----------
     table
         Two columns: the word, and how much it changed (or 0 and 1).
-    selections
-        FROM and TO. The study's periods by default.
-    measure
-        default, procrustes, local or second-order.
     """
-    out.show(open_study(study, jobs).evaluate_gold(table, *selections, measure=measure))
+    out.show(wordtide.Study(study, jobs=jobs).evaluate_gold(table, *periods, measure=measure))
+
+
+@evaluate.command
+def dwug(folder: Path, /, *, model: Encoder = None, seed: Seed = 0, out: Table = TABLE) -> None:
+    """Score graded change and senses against word usage graphs that people have labelled.
+
+    Example: `wordtide evaluate dwug dwug_en --model google-bert/bert-base-uncased`
+
+    Parameters
+    ----------
+    folder
+        One data set in the DWUG layout, or a folder of several.
+    """
+    from wordtide.study.senses import evaluate_dwug
+
+    out.show(evaluate_dwug(folder, model=model, seed=seed))
+
+
+@evaluate.command
+def similarity(
+    source: Scored, /, *sets: File, period: Period = "all", jobs: Jobs = None, out: Table = TABLE
+) -> None:
+    """Correlate cosines with people's scores for pairs of words.
+
+    Example: `wordtide evaluate similarity speeches ws353.txt --period 1946-`
+
+    Parameters
+    ----------
+    sets
+        Files with two words and a score on each line.
+    """
+    from wordtide.study.papers import evaluate_similarity
+
+    if source.is_dir():
+        out.show(wordtide.Study(source, jobs=jobs).evaluate_similarity(*sets, period=period))
+    else:
+        out.show(evaluate_similarity(source, *sets))
+
+
+@evaluate.command
+def analogy(
+    source: Scored, /, *sets: File, period: Period = "all", jobs: Jobs = None, out: Table = TABLE
+) -> None:
+    """Count the analogies that the vectors solve.
+
+    Example: `wordtide evaluate analogy early.vec questions-words.txt`
+
+    Parameters
+    ----------
+    sets
+        Files with four words on each line: a is to b as c is to d.
+    """
+    from wordtide.study.papers import evaluate_analogy
+
+    if source.is_dir():
+        out.show(wordtide.Study(source, jobs=jobs).evaluate_analogy(*sets, period=period))
+    else:
+        out.show(evaluate_analogy(source, *sets))
+
+
+def sweep(
+    study: Folder,
+    /,
+    period: Period = "all",
+    *,
+    vary: Several | None = None,
+    similarity: Sequence[File] = (),
+    analogy: Sequence[File] = (),
+    jobs: Jobs = None,
+    out: Table = TABLE,
+) -> None:
+    """Time the training and score its vectors, changing one setting at a time.
+
+    Example: `wordtide sweep books 2000-2009 --vary dim=200,300 epochs=10,20`
+
+    Parameters
+    ----------
+    vary
+        Settings and their values. By default, those of Table 7 in the Greek paper.
+    similarity
+        A file of word pairs with people's scores. May be repeated.
+    analogy
+        A file of analogies. May be repeated.
+    """
+    from wordtide.evaluate.sweep import grid_from
+
+    opened = wordtide.Study(study, jobs=jobs)
+    out.show(opened.sweep(period, vary=grid_from(vary or ()), similarity=similarity, analogy=analogy))

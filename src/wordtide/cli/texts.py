@@ -1,51 +1,51 @@
 """Commands about the study's documents."""
 
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import TypedDict, Unpack
 
-from cyclopts import Parameter
-
-from wordtide.cli.common import PRINTED, Cluster, Flag, Folder, Jobs, Output, Recipe, open_study, tell
+import wordtide
+from wordtide.cli.output import CHARTED, TABLE, Charted, Table, tell
+from wordtide.cli.parameters import Cluster, Flag, Folder, Input, Jobs, Recipe, Selection, Several
 from wordtide.options import AddOptions
 
-Ids = Annotated[list[str] | None, Parameter(consume_multiple=True)]
+
+class AddFlags(AddOptions, total=False):
+    recipe: Recipe
+
+
+class Overruling(TypedDict, total=False):
+    use: Several
+    """Ids of documents to use, whatever their verdict."""
+    set_aside: Several
+    """Ids of documents to leave out."""
+    reset: Several
+    """Ids of documents whose verdict should count again."""
 
 
 def add(
     study: Folder,
     /,
-    *inputs: str,
-    recipe: Recipe = None,
+    *inputs: Input,
     jobs: Jobs = None,
     cluster: Cluster = None,
-    out: Output = PRINTED,
-    **options: Unpack[AddOptions],
+    out: Charted = CHARTED,
+    **options: Unpack[AddFlags],
 ) -> None:
     """Add texts to a study, creating it if need be.
 
-    Example: `wordtide add books texts/ --metadata catalogue.csv --language el`
+    Name no texts to apply only a corrected --metadata table.
 
-    Parameters
-    ----------
-    inputs
-        Files, folders, globs, archives or tables of texts. None, to apply only a corrected --metadata table.
+    Example: `wordtide add books texts/ --metadata catalogue.csv --language el`
     """
-    added = open_study(study, jobs, cluster).add(*inputs, recipe=recipe, **options)
-    if out == PRINTED:
+    added = wordtide.Study(study, jobs=jobs, cluster=cluster).add(*inputs, **options)
+    if out == CHARTED:
         tell(added)
     else:
         out.show(added)
 
 
 def documents(
-    study: Folder,
-    selection: str = "all",
-    /,
-    *,
-    use: Ids = None,
-    set_aside: Ids = None,
-    reset: Ids = None,
-    out: Output = PRINTED,
+    study: Folder, selection: Selection = "all", /, *, out: Charted = CHARTED, **verdicts: Unpack[Overruling]
 ) -> None:
     """List the documents with their dates, verdicts and repairs, or overrule a verdict.
 
@@ -55,20 +55,14 @@ def documents(
     ----------
     selection
         Which documents to list.
-    use
-        Ids of documents to use, whatever their verdict.
-    set_aside
-        Ids of documents to leave out.
-    reset
-        Ids of documents whose verdict should count again.
     """
-    opened = open_study(study)
-    if use or set_aside or reset:
-        opened.overrule(use=use or (), set_aside=set_aside or (), reset=reset or ())
+    opened = wordtide.Study(study)
+    if verdicts:
+        opened.overrule(**verdicts)
     out.show(opened.documents(selection))
 
 
-def stats(study: Folder, /, *, by: str = "source", out: Output = PRINTED) -> None:
+def stats(study: Folder, /, *, by: str = "source", out: Charted = CHARTED) -> None:
     """Count documents and tokens, used and set aside, with the largest author's share.
 
     Example: `wordtide stats books --by period`
@@ -78,10 +72,10 @@ def stats(study: Folder, /, *, by: str = "source", out: Output = PRINTED) -> Non
     by
         period, source (the default), or any columns joined by commas.
     """
-    out.show(open_study(study).stats(by))
+    out.show(wordtide.Study(study).stats(by))
 
 
-def export_texts(study: Folder, folder: Path, selection: str = "all", /) -> None:
+def export_texts(study: Folder, folder: Path, selection: Selection = "all", /) -> None:
     """Write the cleaned texts as plain files, with a metadata table.
 
     Example: `wordtide export-texts books cleaned/`
@@ -93,10 +87,10 @@ def export_texts(study: Folder, folder: Path, selection: str = "all", /) -> None
     selection
         Which of the documents in use to write.
     """
-    open_study(study).export_texts(folder, selection)
+    wordtide.Study(study).export_texts(folder, selection)
 
 
-def size(study: Folder, /, *, drop_models: Flag = False, out: Output = PRINTED) -> None:
+def size(study: Folder, /, *, drop_models: Flag = False, out: Table = TABLE) -> None:
     """Show the disk space that a study takes, or free some.
 
     Example: `wordtide size books --drop-models`
@@ -106,4 +100,4 @@ def size(study: Folder, /, *, drop_models: Flag = False, out: Output = PRINTED) 
     drop_models
         Delete the trained models and cached results. They are made again when needed.
     """
-    out.show(open_study(study).size(drop_models=drop_models))
+    out.show(wordtide.Study(study).size(drop_models=drop_models))

@@ -6,14 +6,16 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from wordtide.cli.common import Folder, Jobs, Unit, open_study
+import wordtide
+from wordtide.cli.parameters import Compared, Folder, Jobs, Unit
 from wordtide.progress import note
 
 
 def report(
     study: Folder,
     /,
-    *selections: str,
+    periods: Compared = (),
+    *,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
     top: int = 10,
     senses: bool = True,
@@ -26,8 +28,6 @@ def report(
 
     Parameters
     ----------
-    selections
-        FROM and TO: any two periods or groups. The study's periods by default.
     output
         The file to write. By default, report.html in the study's folder.
     top
@@ -35,7 +35,7 @@ def report(
     senses
         Show their senses, as by default. The first time, that trains a model of contexts.
     """
-    path = open_study(study, jobs).report(output, compare=selections, top=top, senses=senses, unit=unit)
+    path = wordtide.Study(study, jobs=jobs).report(output, compare=periods, top=top, senses=senses, unit=unit)
     note(f"Wrote {path}")
 
 
@@ -53,9 +53,6 @@ def explore(study: Folder, /, *, port: int | None = None, browser: bool = True, 
     """
     from wordtide.explorer import serve
 
-    if not serve(open_study(study, jobs), port=port, browser=browser):
+    if not serve(wordtide.Study(study, jobs=jobs), port=port, browser=browser):
         # Python would wait for the training threads. Files appear whole or not at all, so nothing is harmed.
         os._exit(0)
-
-
-COMMANDS = (report, explore)

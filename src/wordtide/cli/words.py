@@ -1,47 +1,88 @@
 """Commands that look words up."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypedDict, Unpack
 
 from cyclopts import Parameter
 
-from wordtide.cli.common import PRINTED, Flag, Folder, Jobs, Output, Periods, Unit, open_study
+import wordtide
+from wordtide.cli.output import CHARTED, TABLE, Charted, Table
+from wordtide.cli.parameters import PLANNED, Encoder, File, Flag, Folder, Jobs, Periods, Unit, Word
+from wordtide.present.destination import folder_to_write
 
-Word = Annotated[
-    str, Parameter(help="Words, in any case and with or without accents. * and ? are wildcards.")
-]
+_SENTENCES_OF_A_SENSE = 3
+
+
+class NeighboursFlags(TypedDict, total=False):
+    top: int
+    """How many neighbours to list. Default 10."""
+    glosses: File
+    """A table of words and their translations, to show beside the neighbours."""
+
+
+class ExamplesFlags(TypedDict, total=False):
+    top: int
+    """How many sentences for each period. Default 5."""
+    every: Annotated[Flag, Parameter(name="--all")]
+    """List every use in order, as a concordance."""
+    near: str
+    """Keep only the sentences that also hold this word."""
+
+
+class StabilityFlags(TypedDict, total=False):
+    top: int
+    """How many neighbours to compare. Default 10."""
+    summary: Flag
+    """One row for each word: its means, and the Spearman correlation of Jaccard with frequency."""
+    all: Flag
+    """Take every word within the limits of use."""
+    min_uses: int
+    """With --all, the fewest uses that a word has in a period, on average. Default 20."""
+    max_uses: int
+    """With --all, the most uses that a word has in a period, on average."""
+    seeds: bool
+    """Train each period again with another seed, to show the noise. On by default."""
+    frequencies: list[File]
+    """A table of word, period and per_million, such as Korp's, to show instead. May be repeated."""
 
 
 def neighbours(
     study: Folder,
     /,
     *words: Word,
-    period: Periods = None,
-    top: int = 10,
-    glosses: Path | None = None,
+    periods: Periods = PLANNED,
     jobs: Jobs = None,
-    out: Output = PRINTED,
+    out: Charted = CHARTED,
+    **options: Unpack[NeighboursFlags],
 ) -> None:
     """List the words nearest in meaning, period by period.
 
     Example: `wordtide neighbours books κρίση --top 20`
+    """
+    out.show(wordtide.Study(study, jobs=jobs).neighbours(*words, period=periods.chosen, **options))
+
+
+def neighbour_table(
+    study: Folder, /, *words: Word, top: int = 10, jobs: Jobs = None, out: Table = TABLE
+) -> None:
+    """List a word's neighbours on one line for each period, and for all the text.
+
+    Example: `wordtide neighbour-table diet qvinna -o qvinna.tex`
 
     Parameters
     ----------
     top
         How many neighbours to list. Default 10.
-    glosses
-        A table of words and their translations, to show beside the neighbours.
     """
-    out.show(open_study(study, jobs).neighbours(*words, period=period, top=top, glosses=glosses))
+    out.show(wordtide.Study(study, jobs=jobs).neighbour_table(*words, top=top))
 
 
-def frequency(study: Folder, /, *words: Word, period: Periods = None, out: Output = PRINTED) -> None:
+def frequency(study: Folder, /, *words: Word, periods: Periods = PLANNED, out: Charted = CHARTED) -> None:
     """Count words or phrases, period by period.
 
     Example: `wordtide frequency diet "qvinn*" "kvinn*"`
     """
-    out.show(open_study(study).frequency(*words, period=period))
+    out.show(wordtide.Study(study).frequency(*words, period=periods.chosen))
 
 
 def timeline(
@@ -51,7 +92,7 @@ def timeline(
     against: str | None = None,
     unit: Unit = None,
     jobs: Jobs = None,
-    out: Output = PRINTED,
+    out: Charted = CHARTED,
 ) -> None:
     """Follow each word's change over all the periods, with intervals and tested change points.
 
@@ -62,7 +103,7 @@ def timeline(
     against
         Follow each word's similarity to this word instead.
     """
-    out.show(open_study(study, jobs).timeline(*words, against=against, unit=unit))
+    out.show(wordtide.Study(study, jobs=jobs).timeline(*words, against=against, unit=unit))
 
 
 def examples(
@@ -70,26 +111,113 @@ def examples(
     word: Word,
     /,
     *,
-    period: Periods = None,
-    top: int | None = None,
-    every: Annotated[Flag, Parameter(name="--all")] = False,
-    near: str | None = None,
-    out: Output = PRINTED,
+    periods: Periods = PLANNED,
+    out: Table = TABLE,
+    **options: Unpack[ExamplesFlags],
 ) -> None:
     """Quote the sentences most typical of each period's use of a word, or every use.
 
     Example: `wordtide examples debates transparent --period 1990s`
+    """
+    out.show(wordtide.Study(study).examples(word, period=periods.chosen, **options))
+
+
+def senses(
+    study: Folder,
+    word: Word,
+    /,
+    *,
+    periods: Periods = PLANNED,
+    model: Encoder = None,
+    unit: Unit = None,
+    uses: Flag = False,
+    examples: int | None = None,
+    jobs: Jobs = None,
+    out: Charted = CHARTED,
+) -> None:
+    """Group a word's uses into senses, and show which came, which went, and when.
+
+    Example: `wordtide senses debates cell`
+
+    Parameters
+    ----------
+    uses
+        List every use with its sense instead.
+    examples
+        List this many typical sentences of each sense instead.
+    """
+    from wordtide.present.terminal import cell, year
+
+    opened, period = wordtide.Study(study, jobs=jobs), periods.chosen
+    if uses:
+        out.refuse_plot("--uses")
+        out.show(opened.sense_uses(word, period=period, model=model, unit=unit))
+    elif examples is not None:
+        out.refuse_plot("--examples")
+        out.show(opened.sense_examples(word, period=period, top=examples, model=model, unit=unit))
+    else:
+        out.show(opened.senses(word, period=period, model=model, unit=unit))
+        if out.is_for_reading:
+            for use in opened.sense_examples(
+                word, period=period, top=_SENTENCES_OF_A_SENSE, model=model, unit=unit
+            ):
+                source = ", ".join(filter(None, (use.author, use.document, year(use.year))))
+                print("\n" + cell(f"Sense {use.sense}: {use.left}[{use.match}]{use.right} ({source})"))
+
+
+def stability(
+    study: Folder,
+    /,
+    *words: Word,
+    periods: Periods = PLANNED,
+    jobs: Jobs = None,
+    out: Charted = CHARTED,
+    **options: Unpack[StabilityFlags],
+) -> None:
+    """Show how many of a word's neighbours last from one period to the next, and from one seed to another.
+
+    Example: `wordtide stability diet tidning politik --summary`
+    """
+    if options.get("summary"):
+        out.refuse_plot("--summary")
+    out.show(wordtide.Study(study, jobs=jobs).stability(*words, period=periods.chosen, **options))
+
+
+def spellings(
+    study: Folder, /, *words: Word, top: int | None = None, jobs: Jobs = None, out: Table = TABLE
+) -> None:
+    """Suggest old spellings and OCR errors to merge, in a table that `train --merge` takes.
+
+    Example: `wordtide spellings diet -o merges.csv`
 
     Parameters
     ----------
     top
-        How many sentences for each period. Default 5.
-    every
-        List every use in order, as a concordance.
-    near
-        Keep only the sentences that also hold this word.
+        List only this many, the commonest first.
+    """
+    out.show(wordtide.Study(study, jobs=jobs).spellings(*words, top=top))
+
+
+def export_uses(
+    study: Folder,
+    folder: Path,
+    /,
+    *words: Word,
+    periods: Periods = PLANNED,
+    top: int = 100,
+    out: Table = TABLE,
+) -> None:
+    """Write samples of words' uses in the DWUG layout, for annotation.
+
+    Example: `wordtide export-uses debates to-annotate cell web`
+
+    Parameters
+    ----------
+    folder
+        Where to write data/WORD/uses.csv.
+    top
+        How many uses from each period. Default 100.
     """
     out.show(
-        open_study(study).examples(word, period=period, top=top, every=every, near=near),
-        hidden=("left", "match", "right"),
+        wordtide.Study(study).export_uses(folder_to_write(folder), *words, period=periods.chosen, top=top)
     )

@@ -28,7 +28,6 @@ from wordtide.explorer.query import PAGE_SIZE, Query
 from wordtide.explorer.questions import QUESTIONS
 from wordtide.explorer.reading import reading
 from wordtide.present import charts, tables
-from wordtide.present.charts.render import RENDERERS
 from wordtide.present.pages import figure, templates
 from wordtide.study import Study
 
@@ -106,7 +105,7 @@ class Explorer:
     def download(self, request: Request) -> Response:
         name, suffix = _named(request), "." + request.path_params["format"]
         query, question = replace(Query.of(request.query_params), whole=True), QUESTIONS[name]
-        if suffix not in tables.WRITERS and not (question.chart and suffix in RENDERERS):
+        if suffix not in tables.WRITERS and not (question.chart and suffix in charts.RENDERERS):
             raise HTTPException(404)
         table = question.ask(self.desk.inquiry, query).table
         with TemporaryDirectory() as folder:

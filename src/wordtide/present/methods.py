@@ -3,7 +3,6 @@
 import platform
 import shlex
 from collections.abc import Sequence
-from dataclasses import fields
 from importlib.metadata import version
 
 from wordtide import __version__
@@ -107,34 +106,23 @@ def commands(inquiry: Inquiry, selections: Sequence[str], unit: str | None) -> l
     tables = [f"TABLE{number}" for number in range(1, len(manifest.tables) + 1)]
     adding = [part for table in (["TABLE"] if len(tables) == 1 else tables) for part in ("--metadata", table)]
     adding += ["--date-column", manifest.date_column] if manifest.date_column else []
-    for field in fields(manifest.intake):
-        if (value := getattr(manifest.intake, field.name)) != field.default:
-            flag = field.name.replace("_", "-")
-            adding += (
-                [f"--{'' if value else 'no-'}{flag}"] if isinstance(value, bool) else [f"--{flag}", value]
-            )
     training = flags(plan) + ["--phrases", "PHRASES"] * bool(plan.wording.phrases)
     training += ["--merge", "MERGES"] * bool(plan.wording.merges)
-    if any(map(_looks_like_a_flag, plan.periods)):
-        training += [f"--periods={period}" for period in plan.periods]
-    elif plan.periods:
-        training += ["--periods", *plan.periods]
+    training += ["--periods", *plan.periods] * bool(plan.periods)
+    # With =, an id may start with a dash.
     verdicts = [
-        part
+        f"--{'use' if status == 'used' else 'set-aside'}={name}"
         for name, status in manifest.overruled.items()
-        for part in ("--use" if status == "used" else "--set-aside", name)
     ]
-    voting = ["--unit", unit] if unit else []
-    escaped = any(map(_looks_like_a_flag, selections))
-    comparing = [*voting, "--", *selections] if escaped else [*selections, *voting]
+    comparing = [*selections, "--unit", unit] if unit else selections
     lines = [
-        *(["add", "STUDY", *texts, *adding] for texts in _inputs(inquiry)),
+        *(["add", "STUDY", *texts, *adding, *flags(manifest.intake)] for texts in _inputs(inquiry)),
         *([["documents", "STUDY", *verdicts]] if verdicts else []),
         ["train", "STUDY", *training],
         ["changes", "STUDY", *comparing],
         ["report", "STUDY", *comparing],
     ]
-    return [shlex.join(["wordtide", *_attached(line)]) for line in lines]
+    return [shlex.join(["wordtide", *line]) for line in lines]
 
 
 def _inputs(inquiry: Inquiry) -> list[list[str]]:
@@ -143,18 +131,3 @@ def _inputs(inquiry: Inquiry) -> list[list[str]]:
     dated = catalogue.filter(date_source="option").select("year_from", "year_to")
     dates = [span_label(*span) for span in sorted(dated.unique().rows())]
     return [["TEXTS"]] * (len(dated) < len(catalogue)) + [[f"TEXTS_{date}", "--date", date] for date in dates]
-
-
-def _looks_like_a_flag(value: str) -> bool:
-    return value.startswith("-") and not value.startswith("--")
-
-
-def _attached(words: Sequence[str]) -> list[str]:
-    """A value such as -1900,party=Whig is joined to its option by =, or it would be read as another."""
-    line: list[str] = []
-    for word in words:
-        if _looks_like_a_flag(word) and "--" not in line:
-            line[-1] += f"={word}"
-        else:
-            line.append(word)
-    return line

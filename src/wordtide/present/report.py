@@ -22,9 +22,10 @@ from wordtide.analysis.shifts import with_gained_and_lost
 from wordtide.analysis.training import period_notes
 from wordtide.analysis.wordmap import spread
 from wordtide.corpus.periods import Period
-from wordtide.errors import SettingError, StudyError
+from wordtide.errors import StudyError
 from wordtide.files import atomic
 from wordtide.present import methods
+from wordtide.present.destination import file_to_write
 from wordtide.present.pages import figure, over_time, templates, titled
 from wordtide.progress import task
 from wordtide.settings import Kind, check_range
@@ -58,8 +59,7 @@ def write_report(
     inquiry: Inquiry, path: Path, selections: Sequence[str], *, top: int, senses: bool, unit: str | None
 ) -> None:
     check_range("top", top, 0, _MOST_ENTRIES)
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise SettingError(f'A report is a web page, so "{path.name}" must end in .html. Print it for a PDF.')
+    path = file_to_write(path, (".html", ".htm"))
     periods = compared_periods(inquiry, selections)
     ranked, notes = ranking(inquiry, selections, unit=unit, periods=periods)
     found = ranked.filter(pl.col("changed") | pl.col("score").is_null())

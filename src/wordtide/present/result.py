@@ -1,11 +1,9 @@
 """What every question returns: rows, a data frame, notes and a chart."""
 
 import html
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 
 import polars as pl
@@ -59,7 +57,7 @@ class Result(Generic[RowType]):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the table as .csv, .json, .xlsx, .parquet, .md or .tex."""
-        tables.write_table(self.frame, Path(path))
+        tables.write_table(self.frame, path)
 
     def chart(self) -> Any:
         """The result as an Altair chart."""
@@ -69,7 +67,7 @@ class Result(Generic[RowType]):
 
     def plot(self, path: str | PathLike[str]) -> None:
         """Draw the chart as .svg, .png, .pdf or .html."""
-        charts.save_chart(self._spec(), Path(path))
+        charts.save_chart(self._spec(), path)
 
     def _spec(self) -> charts.Spec:
         return charts.chart_for(self.kind, self.frame, notes=self.notes)
@@ -78,12 +76,11 @@ class Result(Generic[RowType]):
         return [f"The first {_ROWS_SHOWN} of {len(self):,} rows."] * (len(self) > _ROWS_SHOWN) + self.notes
 
     def __repr__(self) -> str:
-        shown = terminal.as_text(self.frame.head(_ROWS_SHOWN), shutil.get_terminal_size().columns)
-        return shown + "\n".join(self._footnotes())
+        return terminal.as_text(self.frame.head(_ROWS_SHOWN)) + "\n".join(self._footnotes())
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in self._footnotes())
         picture = ""
         with suppress(SettingError):  # Not every table has a chart.
             picture = charts.inline_svg(self._spec())
-        return picture + tables.as_html(self.frame.head(_ROWS_SHOWN)) + notes
+        return picture + tables.as_html(terminal.brief(self.frame.head(_ROWS_SHOWN))) + notes

@@ -53,6 +53,7 @@ class NeighbourRow(Row):
 class FrequencyRow(Row):
     word: str
     period: str
+    count: int
     per_million: float | None
     documents: int
 

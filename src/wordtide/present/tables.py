@@ -3,12 +3,14 @@
 import html
 import re
 from collections.abc import Callable
+from os import PathLike
 from pathlib import Path
 
 import polars as pl
 
 from wordtide.errors import SettingError
 from wordtide.files import atomic, without_formulas
+from wordtide.present.destination import file_to_write
 from wordtide.present.terminal import cell
 
 _EXCEL_ROWS = 1_048_575
@@ -48,17 +50,16 @@ def as_latex(table: pl.DataFrame) -> str:
         " & ".join(row) + r" \\" for row in _cells(table, lambda text: text.translate(str.maketrans(_LATEX)))
     )
     layout = "".join("r" if dtype.is_numeric() else "l" for dtype in table.dtypes)
-    return "\n".join(
-        [
-            rf"\begin{{tabular}}{{{layout}}}",
-            r"\hline",
-            heading,
-            r"\hline",
-            *rows,
-            r"\hline",
-            "\\end{tabular}\n",
-        ]
-    )
+    lines = [
+        rf"\begin{{tabular}}{{{layout}}}",
+        r"\hline",
+        heading,
+        r"\hline",
+        *rows,
+        r"\hline",
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines) + "\n"
 
 
 def as_html(table: pl.DataFrame) -> str:
@@ -101,14 +102,7 @@ WRITERS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
 }
 
 
-def check_table_path(path: Path) -> None:
-    if path.suffix.lower() not in WRITERS:
-        raise SettingError(
-            f'"{path.name}" does not say which format to write. End it in one of: {", ".join(WRITERS)}.'
-        )
-
-
-def write_table(table: pl.DataFrame, path: Path) -> None:
-    check_table_path(path)
+def write_table(table: pl.DataFrame, name: str | PathLike[str]) -> None:
+    path = file_to_write(name, WRITERS)
     with atomic(path) as temporary:
         WRITERS[path.suffix.lower()](table, temporary)

@@ -1,11 +1,14 @@
 """A table as aligned text. Long cells go on lines of their own beneath their row."""
 
 import re
+import shutil
 import textwrap
 
 import polars as pl
 
 _LONGEST_IN_A_COLUMN = 44
+_DETAILS = ("units_from", "units_to")
+_PIECES_OF_A_SENTENCE = ("left", "match", "right")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
@@ -21,19 +24,21 @@ def cell(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return (
-            f"{value:.1f}"
-            if abs(value) >= 100
-            else f"{value:.0e}"
-            if 0 < abs(value) < 0.0005
-            else f"{value:.3f}"
-        )
+        if abs(value) >= 100:
+            return f"{value:.1f}"
+        return f"{value:.0e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"
     return _CONTROLS.sub(" ", str(value))
 
 
-def as_text(table: pl.DataFrame, width: int) -> str:
+def brief(table: pl.DataFrame) -> pl.DataFrame:
+    """Without the columns that are there for programs."""
+    return table.drop(_PIECES_OF_A_SENTENCE if "sentence" in table else _DETAILS, strict=False)
+
+
+def as_text(table: pl.DataFrame) -> str:
     if table.is_empty():
         return ""
+    table, width = brief(table), shutil.get_terminal_size((110, 24)).columns
     cells = {column.name: [cell(value) for value in column] for column in table if column.count()}
     widths = {name: max(len(name), *map(len, column)) for name, column in cells.items()}
     beneath = [name for name in list(cells)[1:] if widths[name] > _LONGEST_IN_A_COLUMN]

@@ -6,10 +6,10 @@ import polars as pl
 
 from wordtide.errors import SettingError
 from wordtide.present.charts import changes, corpus, neighbours, series
-from wordtide.present.charts.render import check_chart_path, inline_svg, save_chart
+from wordtide.present.charts.render import RENDERERS, inline_svg, save_chart
 from wordtide.present.charts.style import CONFIG, LINK, Spec, caption
 
-__all__ = ["CHARTS", "LINK", "Spec", "chart_for", "check_chart_path", "inline_svg", "save_chart"]
+__all__ = ["CHARTS", "LINK", "RENDERERS", "Spec", "chart_for", "inline_svg", "save_chart"]
 
 CHARTS: dict[str, Callable[[pl.DataFrame, int], Spec]] = {
     "changes": changes.changes,
@@ -31,9 +31,7 @@ def chart_for(
 ) -> Spec:
     """The chart of a result, about `width` pixels wide. A page with headings of its own asks for no title."""
     if kind not in CHARTS:
-        raise SettingError(
-            f"There is no chart of {kind.replace('_', ' ')}, only a table. Leave out --plot, or save it with -o."
-        )
+        raise SettingError(f"There is no chart of {kind.replace('_', ' ')}, only a table. Save that instead.")
     if frame.is_empty():
         raise SettingError(f"The table of {kind} has no rows, so there is nothing to draw.")
     spec = CHARTS[kind](frame, width)

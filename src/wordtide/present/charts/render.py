@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from os import PathLike
 
-from wordtide.errors import SettingError
 from wordtide.files import atomic
 from wordtide.present.charts.style import LINK_PREFIX, Spec
+from wordtide.present.destination import file_to_write
 
 _PNG_SCALE = 3
 _PAGE = (
@@ -51,17 +50,8 @@ RENDERERS: dict[str, Callable[[Spec], bytes]] = {
 }
 
 
-def check_chart_path(path: Path) -> None:
-    if path.suffix.lower() not in RENDERERS:
-        raise SettingError(
-            f'"{path.name}" names no picture format. End it in one of: {", ".join(RENDERERS)}.'
-        )
-
-
-def save_chart(chart: Any, path: Path | str) -> None:
-    """Write a specification, or an Altair chart, as .svg, .png, .pdf or .html."""
-    path = Path(path)
-    check_chart_path(path)
-    picture = RENDERERS[path.suffix.lower()](chart if isinstance(chart, dict) else chart.to_dict())
+def save_chart(spec: Spec, name: str | PathLike[str]) -> None:
+    path = file_to_write(name, RENDERERS)
+    picture = RENDERERS[path.suffix.lower()](spec)
     with atomic(path) as temporary:
         temporary.write_bytes(picture)

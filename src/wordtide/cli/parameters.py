@@ -1,0 +1,78 @@
+"""The arguments and options that several commands take."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter, Token
+
+from wordtide.errors import InputError
+
+_OPEN_START = re.compile(r"-(AD ?)?\d{1,4}s? ?(BCE?|AD|CE)?(,.*)?", re.IGNORECASE)
+
+
+def shielded(arguments: Sequence[str]) -> list[str]:
+    """A selection such as -30BC would be read as an option, so it gets a space, which `Selection` takes off."""
+    return [
+        f" {text}" if _OPEN_START.fullmatch(text) and not text[1:].isdecimal() else text for text in arguments
+    ]
+
+
+def _unshielded(_: type, tokens: Sequence[Token]) -> str:
+    return tokens[0].value.strip()
+
+
+def existing(_: type, tokens: Sequence[Token]) -> Path:
+    """A file that is read only after the work is looked for before it."""
+    path = Path(tokens[0].value).expanduser()
+    if not path.exists():
+        raise InputError(f'There is no file "{path}". Check the spelling, and quote a name with spaces.')
+    return path
+
+
+Flag = Annotated[bool, Parameter(negative=())]
+File = Annotated[Path, Parameter(converter=existing)]
+Several = Annotated[list[str], Parameter(consume_multiple=True)]
+Selection = Annotated[str, Parameter(converter=_unshielded)]
+Selections = Annotated[Sequence[Selection], Parameter(name=("--periods", "--period"), consume_multiple=True)]
+
+Folder = Annotated[Path, Parameter(help="The study's folder.")]
+Input = Annotated[str, Parameter(help="Files, folders, globs, archives or tables of texts.")]
+Word = Annotated[
+    str, Parameter(help="Words, in any case and with or without accents. * and ? are wildcards.")
+]
+Compared = Annotated[
+    Selections, Parameter(help="FROM and TO: any two periods or groups. The study's periods by default.")
+]
+Jobs = Annotated[int | None, Parameter(help="Cores to use, all by default. It never changes a result.")]
+Cluster = Annotated[
+    str | None, Parameter(help="The address of a Dask scheduler whose workers see the same folders.")
+]
+Unit = Annotated[
+    str | None,
+    Parameter(help="The column whose values each get one vote. By default the author, else the document."),
+]
+Recipe = Annotated[str, Parameter(help="A named set of settings: barzokas, tahmasebi or default.")]
+Encoder = Annotated[
+    str | None, Parameter(help="A Hugging Face encoder, by name or folder. It needs the `contextual` extra.")
+]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Periods:
+    """The two spellings differ, so that words may still follow `--period 1990s`."""
+
+    period: Sequence[Selection] = ()
+    """A selection to use instead of the study's periods. May be repeated."""
+    periods: Annotated[Sequence[Selection], Parameter(consume_multiple=True)] = ()
+    """Several such selections."""
+
+    @property
+    def chosen(self) -> list[str]:
+        return [*self.period, *self.periods]
+
+
+PLANNED = Periods()
