@@ -20,7 +20,7 @@ from scipy import stats
 from wordtide import Study
 from wordtide.analysis import procrustes
 from wordtide.analysis.change import scan
-from wordtide.analysis.evidence import Series
+from wordtide.analysis.series import Series
 from wordtide.analysis.units import choose_units
 from wordtide.corpus.stream import Stream
 from wordtide.embed.models import Model, adapted
@@ -48,22 +48,20 @@ class Trial:
 
     @cached_property
     def vectors(self) -> Vectors:
-        return self.trained(np.ones(len(self.series.numbers), bool))
+        return self.trained(np.ones(len(self.series.periods), bool))
 
     def trained(self, documents: NDArray[np.bool_]) -> Vectors:
         text = narrowed(self.series.stream, documents)
         return train(text, adapted(Training(seed=self.seed), len(text.ids)))
 
     def changes(self, periods: NDArray[np.int64] | None = None) -> pl.DataFrame:
-        series = self.series
-        periods = series.numbers if periods is None else periods
+        periods = self.series.periods if periods is None else periods
         labels = [str(period) for period in range(periods.max() + 1)]
-        options = series.options | {"seed": self.seed}
-        return scan(series.stream, series.documents, periods, labels, self.vectors, **options)[0]
+        return scan(replace(self.series, periods=periods, labels=labels, seed=self.seed), self.vectors).table
 
     def baseline(self) -> dict[str, float]:
         """The cosine distance after Procrustes alignment of the first and last periods, largest first."""
-        numbers = self.series.numbers
+        numbers = self.series.periods
         ends = (Model("", [self.trained(numbers == period)]) for period in (0, numbers.max()))
         return dict(sorted(procrustes.distances(*ends).items(), key=lambda item: -item[1]))
 
@@ -105,7 +103,7 @@ def runs() -> Iterator[tuple[int, np.random.Generator]]:
 
 def dealt(series: Series, ratio: int, rng: np.random.Generator, column: str | None) -> NDArray[np.int64]:
     """A random split of whole authors or documents, with `ratio` times as many on the first side."""
-    units = choose_units(series.documents, np.arange(len(series.numbers)) % 2, column)
+    units = choose_units(series.documents, np.arange(len(series.periods)) % 2, column)
     return random_split(series.documents, units, units.of_document % (ratio + 1) == ratio, rng)
 
 
@@ -113,8 +111,8 @@ def planted(series: Series, seed: int, rng: np.random.Generator) -> tuple[Trial,
     """Words with 200 to 2,000 uses in 50 or more documents gain a sense, from a random period on."""
     stream = series.stream
     eligible = (stream.counts >= 200) & (stream.counts <= 2000) & (document_counts(stream) >= 50)
-    onsets = rng.integers(1, series.numbers.max() + 1, PAIRS)
-    truth = plant(stream, draw_pairs(stream, eligible, PAIRS, rng), series.numbers, onsets)
+    onsets = rng.integers(1, series.periods.max() + 1, PAIRS)
+    truth = plant(stream, draw_pairs(stream, eligible, PAIRS, rng), series.periods, onsets)
     return Trial(replace(series, stream=truth.stream), seed), truth, onsets
 
 
@@ -147,7 +145,7 @@ def null() -> None:
 def planted_in_halves() -> None:
     for ratio in (1, 10):
         for seed, rng in runs():
-            series = replace(load("greek"), numbers=dealt(load("greek"), ratio, rng, "document"))
+            series = replace(load("greek"), periods=dealt(load("greek"), ratio, rng, "document"))
             trial, truth, _ = planted(series, seed, rng)
             table = trial.changes()
             flags = table.filter("changed")["word"].is_in(truth.receivers)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from wordtide.analysis.series import Series
 from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 from wordtide.evaluate.planting import plant
@@ -21,14 +22,10 @@ class Invented:
     periods: np.ndarray
     vectors: Vectors
 
-    @property
-    def sides(self):
-        return self.stream, self.documents, self.periods, self.vectors
-
-    @property
-    def series(self):
+    def evidence(self, **options):
         labels = [f"p{period}" for period in range(self.periods.max() + 1)]
-        return self.stream, self.documents, self.periods, labels, self.vectors
+        text = {"stream": self.stream, "documents": self.documents, "periods": self.periods}
+        return Series(**text, labels=labels, language=ENGLISH, **options), self.vectors
 
     def merged(self, receiver, donor, where=None, onset=1):
         """The donor is written as the receiver from `onset` on, or in the documents marked `where`."""

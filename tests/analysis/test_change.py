@@ -6,14 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
-from topics import ENGLISH, invent
+from topics import invent
 
-from wordtide.analysis.change import COLUMNS, compare, scan
-from wordtide.analysis.contexts import Contexts
+from wordtide.analysis.change import COLUMNS, scan
+from wordtide.analysis.contexts import SUBJECT, Contexts
 from wordtide.analysis.kinds import word_kinds
 from wordtide.analysis.size import Ruler
-from wordtide.analysis.units import choose_units
-from wordtide.analysis.uses import index_uses
+from wordtide.analysis.uses import Index
 from wordtide.embed.train import train
 from wordtide.embed.vectors import Vectors
 from wordtide.languages import language_for
@@ -21,7 +20,7 @@ from wordtide.settings import Training
 
 
 def changes(text, **options):
-    return compare(*text.sides, language=ENGLISH, **options)[0]
+    return scan(*text.evidence(**options))[0]
 
 
 def flagged(table):
@@ -46,7 +45,7 @@ def test_a_planted_word_comes_first_with_trained_vectors_and_its_donor_is_lost()
 
 @pytest.mark.parametrize("sizes", [(20, 20), (5, 50)])
 def test_with_nothing_to_find_nothing_is_found_and_scores_are_unbiased(sizes):
-    results = [compare(*invent(sizes, 100, seed=seed).sides, language=ENGLISH) for seed in range(10)]
+    results = [scan(*invent(sizes, 100, seed=seed).evidence()) for seed in range(10)]
     table = pl.concat(table for table, _ in results)
     assert sum(table["q"].min() <= 0.05 for table, _ in results) <= 1
     assert "none changed" in results[0][1][-1]
@@ -83,7 +82,7 @@ def test_authors_may_be_on_both_sides():
 
 
 def test_two_long_texts_are_compared_by_blocks():
-    table, notes = compare(*invent((1, 1), 5000).merged("a_0", "b_0").sides, language=ENGLISH)
+    table, notes = scan(*invent((1, 1), 5000).merged("a_0", "b_0").evidence())
     assert table["word"][0] == "a_0"
     assert "block" in notes[0]
 
@@ -97,7 +96,7 @@ def test_a_word_is_new_though_one_early_author_knew_it():
 
 def test_scan_dates_each_change():
     text = invent((12,) * 5).merged("a_0", "b_0", onset=2).merged("c_0", "d_0", onset=4)
-    table, _ = scan(*text.series, language=ENGLISH)
+    table, _ = scan(*text.evidence())
     turned = dict(table.drop_nulls("turned").select("word", "turned").iter_rows())
     assert turned == {"a_0": "p2", "b_0": "p2", "c_0": "p4", "d_0": "p4"}
 
@@ -121,7 +120,7 @@ def test_degenerate_texts_give_a_sound_table(sizes, sentences, vocabulary, stran
     text = replace(text, stream=replace(text.stream, ids=ids, counts=np.bincount(ids, minlength=360)))
     if strangers:
         text = replace(text, vectors=Vectors(["other"], np.ones((1, 3), np.float32)))
-    table, notes = scan(*text.series, language=ENGLISH)
+    table, notes = scan(*text.evidence())
     scored = table.drop_nulls("score")
     assert notes
     assert (
@@ -134,7 +133,7 @@ def test_uses_of_one_sense_have_like_contexts():
     text = invent().merged("a_0", "b_0")
     positions = np.flatnonzero(text.stream.ids == 0)
     own = invent().stream.ids[positions] == 0
-    contexts = Contexts(text.stream, text.vectors).of(positions)
+    contexts = Contexts(text.stream, text.vectors, SUBJECT).of(positions)
     assert np.mean((contexts @ contexts[own].mean(0) > contexts @ contexts[~own].mean(0)) == own) > 0.98
 
 
@@ -178,12 +177,10 @@ def test_authors_with_subjects_of_their_own_hardly_bias_the_score():
     # Each author drops the words of one topic into sentences of all topics.
     ids[:, :, :3] = rng.integers(12, size=(16, 1, 1)) * 30 + rng.integers(30, size=(16, 400, 3))
     text = replace(text, stream=replace(text.stream, ids=ids.ravel()))
-    stream, documents, _, vectors = text.sides
     means = []
     for _ in range(12):
         sides = (rng.permutation(16) < 4).astype(np.int64)
-        units = choose_units(documents, sides, "author")
-        uses = index_uses(stream, units, sides)
-        ruler = Ruler(stream, vectors, uses.positions, sides, units)
-        means.append(ruler.sizes(uses.runs, narrow=np.inf)["score"].mean())
+        series, vectors = replace(text, periods=sides).evidence(unit="author")
+        ruler, runs = Ruler(series, vectors, series.units()), Index(series, series.units()).runs()
+        means.append(ruler.sizes(runs, narrow=np.inf)["score"].mean())
     assert abs(np.mean(means)) < 0.06

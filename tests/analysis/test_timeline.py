@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from topics import ENGLISH, invent
+from topics import invent
 
 from wordtide.analysis.timeline import Timelines, pair_timeline
 from wordtide.errors import SettingError
@@ -12,7 +12,7 @@ def text():
 
 
 def follow(text, *words):
-    return Timelines(*text.series, language=ENGLISH).of(words)
+    return Timelines(*text.evidence()).of(words)
 
 
 def test_the_score_rises_at_the_change_point(text):
@@ -36,11 +36,11 @@ def test_periods_without_the_word_are_blank(text):
 
 
 def test_a_pair_grows_alike_when_one_takes_the_others_topic(text):
-    table, _ = pair_timeline(*text.merged("a_0", "b_0", onset=3).series, "b_1", "a_0")
+    table, _ = pair_timeline(*text.merged("a_0", "b_0", onset=3).evidence(), ["b_1"], "a_0")
     assert table["low"][3:].min() > table["high"][:3].max()
-    assert pair_timeline(*text.series, "a_0", "a_1")[0]["similarity"].min() > 0.9
+    assert pair_timeline(*text.evidence(), ["a_0"], "a_1")[0]["similarity"].min() > 0.9
 
 
 def test_a_pair_needs_two_words(text):
     with pytest.raises(SettingError, match="two different words"):
-        pair_timeline(*text.series, "a_0", "a_0")
+        pair_timeline(*text.evidence(), ["a_0"], "a_0")

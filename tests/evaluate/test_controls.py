@@ -1,6 +1,5 @@
 import numpy as np
-import pytest
-from topics import ENGLISH, invent
+from topics import invent
 
 from wordtide.analysis.units import choose_units
 from wordtide.evaluate.controls import check, random_split
@@ -28,16 +27,14 @@ def test_a_random_split_keeps_authors_whole_and_sides_as_lopsided():
 
 
 def test_check_reports_false_alarms_and_the_uses_that_a_word_needs():
-    done = []
-    table, notes = check(*invent().sides, language=ENGLISH, splits=10, advance=done.append)
+    table, notes = check(*invent().evidence(), splits=10)
     assert table.row(0) == ("no change", None, None, 10, 0, 0.0)
     assert table.filter(uses_from=100)["share"].item() > 0.7
     assert "fits the promise" in notes[1]
     assert "100 to 299 uses" in notes[2]
-    assert sum(done) == pytest.approx(1)
 
 
 def test_check_warns_where_blocks_of_two_texts_pass_for_evidence():
-    _, notes = check(*invent((1, 1), 20).sides, language=ENGLISH, splits=2)
+    _, notes = check(*invent((1, 1), 20).evidence(), splits=2)
     assert "block" in notes[0]
     assert "No change could be planted" in notes[2]

@@ -8,7 +8,6 @@ import polars as pl
 
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.procrustes import aligned, consensus, shared_rows
-from wordtide.analysis.stability import each_model
 from wordtide.corpus.periods import Period
 from wordtide.embed.files import write_vectors
 from wordtide.files import atomic
@@ -20,7 +19,7 @@ def export_aligned(inquiry: Inquiry, periods: Sequence[Period], folder: Path, su
     """The last period stays as it is. Each earlier one is turned onto the next, with which it shares most."""
     files = _file_names([period.label for period in periods], suffix)
     rows, following = [], None
-    for model in each_model(inquiry, periods[::-1]):
+    for model in inquiry.each_model(periods[::-1]):
         vectors, shared, cosine = consensus(model), None, None
         if following:
             vectors = aligned(vectors, following)

@@ -1,13 +1,14 @@
 """New and lost words: common on one side, all but absent on the other, and not through a few units."""
 
-from functools import cache
-
 import numpy as np
 import polars as pl
 from scipy import special
 
-from wordtide.analysis.twosample import false_discovery
-from wordtide.analysis.uses import Integers, Runs, Uses
+from wordtide.analysis.twosample import Floats
+from wordtide.analysis.units import units_by_cut
+from wordtide.analysis.uses import Integers, Runs
+from wordtide.corpus.segment import spans
+from wordtide.corpus.tokenise import starts_of
 
 RARER = 20
 """How many times rarer the word must be on its scarce side."""
@@ -17,66 +18,69 @@ FAMILIAR = 0.25
 """A unit knows a word if it uses it at this share of its overall rate."""
 
 
-def arrivals(uses: Uses, words: int, periods: int) -> pl.DataFrame:
-    """Candidates, with `id`, `kind` (new or lost), `cut`, `p`, `q` and `force`: how striking the contrast is."""
-    parts = [
-        _tested(chunk, uses.cells, periods).with_columns(pl.col("id") + offset)
-        for offset, chunk in uses.runs.chunks()
-    ]
-    table = pl.concat(parts)
-    p = np.append(table["p"], np.ones(words - len(table)))
-    return table.with_columns(q=false_discovery(p)[: len(table)]).filter(pl.col("p") < 1)
+class Arrivals:
+    def __init__(self, cells: Runs, periods: int) -> None:
+        """`cells` are those of an `Index`."""
+        self._periods, text = periods, cells.tally(periods, 1, cells.count).cumsum(1)[0]
+        self._tokens = text[-1]
+        # These two have a row for each side, and a column for each cut.
+        self._text = np.stack([text[:-1], text[-1] - text[:-1]])
+        self._units = units_by_cut(cells.unit, cells.period, periods)
+        self._cells, self._before_cell = cells.unit * periods + cells.period, starts_of(cells.count)
+
+    def candidates(self, runs: Runs) -> pl.DataFrame:
+        """`id`, `kind` (new or lost), `cut`, `p` and `force`: how striking the contrast is."""
+        counts = runs.tally(self._periods, 0, runs.count).cumsum(1)
+        totals, words = counts[:, -1], np.arange(len(counts))
+        sides = np.stack([counts[:, :-1], totals[:, None] - counts[:, :-1]])
+        rates = sides / np.maximum(1, self._text)[:, None]
+        fit = special.xlogy(sides, rates).sum(0)
+        best = fit.argmax(1)
+        force = fit[words, best] - special.xlogy(totals, totals / self._tokens)
+        before, after = rates[:, words, best]
+        lopsided = np.maximum(before, after) > RARER * np.minimum(before, after)
+        rich, cuts = (after > before).astype(np.int64), best + 1
+
+        runs = runs.take(lopsided[runs.word]).split_at(cuts)
+        knows = runs.count / self._lengths(runs, cuts) >= FAMILIAR * totals[runs.word] / self._tokens
+        knowing, using = runs.tally(2, len(words), knows), runs.tally(2, len(words))
+        ids = np.flatnonzero((using[words, 1 - rich] < ESTABLISHED) & (_books(runs, len(words)) > 1))
+        side = np.stack([rich[ids], 1 - rich[ids]])
+        hits, units = knowing[ids, side], self._units[side, best[ids]]
+        # Longer units meet more words by chance. One unit is left out, as in the test of meaning.
+        length = self._text[side, best[ids]] / np.maximum(units, 1)
+        odds = np.maximum(1, length[0] / np.maximum(1, length[1]))
+        p = (
+            2
+            * (self._periods - 1)
+            * _fisher(np.maximum(hits[0] - 1, 0), hits[1], units[0] - 1, units[1], odds)
+        )
+        kind = pl.Series(["lost", "new"]).gather(rich[ids])
+        table = pl.DataFrame({"id": ids, "kind": kind, "cut": cuts[ids], "p": p, "force": force[ids]})
+        return table.filter(pl.col("p") < 1)
+
+    def _lengths(self, runs: Runs, cuts: Integers) -> Integers:
+        """The tokens of each run's unit on its side of the cut."""
+        cut = cuts[runs.word]
+        ends = np.where(runs.period, [cut, np.full_like(cut, self._periods)], [np.zeros_like(cut), cut])
+        first, last = self._before_cell[np.searchsorted(self._cells, runs.unit * self._periods + ends)]
+        return np.asarray(last - first)
 
 
-def _tested(all_runs: Runs, all_cells: Runs, periods: int) -> pl.DataFrame:
-    counts = all_runs.tally(periods, 0, all_runs.count).cumsum(1)
-    text, words = all_cells.tally(periods, 1, all_cells.count).cumsum(1)[0], len(counts)
-    sides = np.stack([counts[:, :-1], counts[:, -1:] - counts[:, :-1]])
-    rates = sides / np.maximum(1, np.stack([text[:-1], text[-1] - text[:-1]]))[:, None]
-    fit = special.xlogy(sides, rates).sum(0)
-    best = fit.argmax(1)
-    force = fit.max(1) - special.xlogy(counts[:, -1], counts[:, -1] / text[-1])
-    before, after = rates[:, np.arange(words), best]
-    candidate = np.maximum(before, after) > RARER * np.minimum(before, after)
-    rich, cuts = (after > before).astype(np.int64), best + 1
-
-    p = np.ones(words)
-    for cut in np.unique(cuts[candidate]):
-        everywhere = np.full(words, cut)
-        chosen = candidate & (cuts == cut)
-        runs = all_runs.take(chosen[all_runs.word]).split_at(everywhere)
-        cells = all_cells.split_at(everywhere)
-        sizes = np.zeros((cells.unit.max() + 1, 2))
-        sizes[cells.unit, cells.period] = cells.count
-        knows = runs.count / sizes[runs.unit, runs.period] >= FAMILIAR * counts[runs.word, -1] / text[-1]
-        knowing, using = runs.take(knows).tally(2, words), runs.tally(2, words)
-        books = _books(runs.word, runs.book, words)
-        units = np.count_nonzero(sizes, 0)
-        length = sizes.sum(0) / np.maximum(units, 1)
-        for word in np.flatnonzero(chosen & (using[np.arange(words), 1 - rich] < ESTABLISHED) & (books > 1)):
-            side = rich[word]
-            # Longer units meet more words by chance. One unit is left out, as in the test of meaning.
-            odds = max(1, length[side] / max(1, length[1 - side]))
-            tail = _fisher(
-                knowing[word, side] - 1, knowing[word, 1 - side], units[side] - 1, units[1 - side], odds
-            )
-            p[word] = min(1, 2 * (periods - 1) * tail)
-    table = pl.DataFrame({"id": np.arange(words), "cut": cuts, "p": p, "force": force})
-    return table.with_columns(kind=pl.Series(["lost", "new"]).gather(rich))
-
-
-def _books(word: Integers, book: Integers, words: int) -> Integers:
+def _books(runs: Runs, words: int) -> Integers:
     """How many different books use each word."""
-    span = book.max(initial=0) + 1
-    return np.bincount(np.unique(word * span + book) // span, minlength=words)
+    span = runs.book.max(initial=0) + 1
+    return np.bincount(np.unique(runs.word * span + runs.book) // span, minlength=words)
 
 
-@cache
-def _fisher(hits: int, other_hits: int, units: int, other_units: int, odds: float) -> float:
-    """The upper tail of Fisher's noncentral hypergeometric distribution."""
-    if hits < 1:
-        return 1.0
+def _fisher(
+    hits: Integers, other_hits: Integers, units: Integers, other_units: Integers, odds: Floats
+) -> Floats:
+    """The upper tails of Fisher's noncentral hypergeometric distribution."""
     total = hits + other_hits
-    own = np.arange(max(0, total - other_units), min(total, units) + 1)
-    cells = np.stack([own, units - own, total - own, other_units - total + own])
-    return float(special.softmax(own * np.log(odds) - special.gammaln(cells + 1).sum(0))[own >= hits].sum())
+    low, high = np.maximum(0, total - other_units), np.minimum(total, units) + 1
+    own, test = spans(low, high), np.repeat(np.arange(len(hits)), high - low)
+    cells = np.stack([own, units[test] - own, total[test] - own, (other_units - total)[test] + own])
+    logs = own * np.log(odds)[test] - special.gammaln(cells + 1).sum(0)
+    chances = np.exp(logs - np.maximum.reduceat(logs, starts_of(high - low)[:-1])[test])
+    return np.bincount(test, chances * (own >= hits[test])) / np.bincount(test, chances)

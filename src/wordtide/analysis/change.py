@@ -1,108 +1,98 @@
 """Which words changed meaning, by how much, when, and how surely. docs/method.md explains the method."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from wordtide.analysis.arrivals import arrivals
+from wordtide.analysis.arrivals import Arrivals
 from wordtide.analysis.drift import beyond_drift
+from wordtide.analysis.inquiry import Answer
 from wordtide.analysis.kinds import word_kinds
 from wordtide.analysis.measure import FEWEST_UNITS, Gauge
+from wordtide.analysis.series import Series
+from wordtide.analysis.sharing import Mapper
 from wordtide.analysis.size import Ruler
 from wordtide.analysis.turning import find_turns
 from wordtide.analysis.twosample import false_discovery
-from wordtide.analysis.units import choose_units
-from wordtide.analysis.uses import index_uses
-from wordtide.corpus.stream import Stream
+from wordtide.analysis.units import Units
+from wordtide.analysis.uses import Index, Runs
 from wordtide.embed.vectors import Vectors
-from wordtide.languages import Language
 
 LEVEL = 0.05
 """The largest q of a finding."""
 COLUMNS = "word kind score low high q changed count_from count_to units_from units_to".split()  # noqa: SIM905
 
 
-def compare(
-    stream: Stream,
-    documents: pl.DataFrame,
-    sides: NDArray[np.integer],
-    vectors: Vectors,
-    *,
-    unit: str | None = None,
-    language: Language,
-    seed: int = 0,
-    new_and_lost: bool = True,
-) -> tuple[pl.DataFrame, list[str]]:
-    """Score every word between side 0 and side 1 of the documents. Gives the table and notes for its reader.
+def scan(series: Series, vectors: Vectors, *, new_and_lost: bool = True, mapper: Mapper = map) -> Answer:
+    """Score every word where its series turned most. `mapper` runs the jobs, and changes no result.
 
     Scored words of all kinds come first, the surest large changes at the top; then new and lost words.
-    Without `new_and_lost`, those are scored like any other where they have enough uses.
+    Without `new_and_lost`, those are scored like any other where they have enough uses. With more than two
+    periods, `turned` is the label of the first one after the cut, and null where there is no finding.
     """
-    table, notes = scan(
-        stream, documents, sides, ["from", "to"], vectors,
-        unit=unit, language=language, seed=seed, new_and_lost=new_and_lost,
-    )  # fmt: skip
-    return table.drop("turned"), notes
+    units, words = series.units(), series.stream.words
+    kinds, notes = word_kinds(series.stream, series.language)
+    scored, came = _measured(series, vectors, units, mapper)
+    scored = beyond_drift(scored.with_columns(kind=kinds.gather(scored["id"]), peer=True))
+    scored = scored.drop("centre", "shift", strict=False)
 
-
-def scan(
-    stream: Stream,
-    documents: pl.DataFrame,
-    periods: NDArray[np.integer],
-    labels: Sequence[str],
-    vectors: Vectors,
-    *,
-    unit: str | None = None,
-    language: Language,
-    seed: int = 0,
-    new_and_lost: bool = True,
-) -> tuple[pl.DataFrame, list[str]]:
-    """As `compare`, with each word's series cut where it turned most.
-
-    `turned` is the label of the first period after that cut, and null where there is no finding.
-    """
-    units = choose_units(documents, periods, unit)
-    uses = index_uses(stream, units, periods, seed=seed)
-    kinds, notes = word_kinds(stream, language)
-    size = len(stream.words)
-    gauge = Gauge(stream, vectors, uses.positions)
-    turns = find_turns(gauge, uses.runs, len(labels))
-    scored = beyond_drift(turns.with_columns(kind=kinds.gather(turns["id"]), peer=True))
-    scored = scored.select("id", "kind", "cut", "p", "excess")
-
-    came = arrivals(uses, size, len(labels)).filter((pl.col("q") <= LEVEL) & new_and_lost)
-    came = came.with_columns(sort=kinds.gather(came["id"])).filter(pl.col("sort") != "number")
+    # Every word was tried, not only the candidates.
+    q = false_discovery(np.append(came["p"], np.ones(len(words) - len(came))))[: len(came)]
+    came = came.with_columns(q=q, sort=kinds.gather(came["id"]))
+    came = came.filter(pl.col("q") <= LEVEL, pl.col("sort") != "number", new_and_lost)
     came = came.sort(pl.col("kind") == "lost", pl.col("sort") == "name", -pl.col("force"), "id")
     scored = scored.join(came, on="id", how="anti").sort("p", -pl.col("excess"), "id")
-    scored = scored.with_columns(q=false_discovery(scored["p"].to_numpy()))
-    table = pl.concat([scored, came], how="diagonal")
+    table = pl.concat([scored.with_columns(q=false_discovery(scored["p"].to_numpy())), came], how="diagonal")
 
-    ids, cuts = table["id"].to_numpy(), np.ones(size, np.int64)
-    cuts[ids] = table["cut"].to_numpy()
-    runs = uses.runs.split_at(cuts)
-    sizes = Ruler(stream, vectors, uses.positions, periods, units).sizes(runs)
-    table = table.join(sizes.join(scored, on="id", how="semi"), on="id", how="left", maintain_order="left")
-    counts, voters = runs.tally(2, size, runs.count)[ids], runs.tally(2, size)[ids]
     found = pl.col("q") <= LEVEL
     table = table.with_columns(
-        word=pl.Series(stream.words, dtype=pl.String).gather(ids),
+        word=pl.Series(words, dtype=pl.String).gather(table["id"]),
         changed=found & pl.col("score").is_not_null(),
-        count_from=counts[:, 0],
-        count_to=counts[:, 1],
-        units_from=voters[:, 0],
-        units_to=voters[:, 1],
-        turned=pl.when(found).then(pl.Series(list(labels)).gather(cuts[ids])),
+        turned=pl.when(found).then(pl.Series(series.labels).gather(table["cut"])),
     )
     # Findings go by their mean place in certainty and in size. The rest stay in order of certainty.
     place = pl.int_range(pl.len()) + pl.when("changed").then("low").rank(descending=True)
     table = table.sort(place, nulls_last=True, maintain_order=True)
-    return table.select(*COLUMNS, "turned"), [
-        units.note,
-        *notes,
-        *_verdict(table.drop_nulls("score"), units.name),
-    ]
+    return Answer(
+        table.select(COLUMNS + ["turned"] * (len(series.labels) > 2)),
+        [units.note, *notes, *_verdict(table.drop_nulls("score"), units.name), *series.notes],
+    )
+
+
+class _Scorer:
+    """All that can be said of a word without the others. It holds only arrays, which its jobs share."""
+
+    def __init__(self, series: Series, vectors: Vectors, units: Units) -> None:
+        self.index, self._periods = Index(series, units), len(series.labels)
+        self._gauge, self._ruler = Gauge(series.stream, vectors), Ruler(series, vectors, units)
+        self._arrivals = Arrivals(self.index.cells, self._periods)
+
+    def __call__(self, words: range) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The tests and sizes of these words, and those of them that may be new or lost."""
+        runs = self.index.runs(words)
+        turns, came = find_turns(self._gauge, runs, self._periods), self._arrivals.candidates(runs)
+        turns, sides = _counted(turns, runs)
+        turns = turns.hstack(
+            turns.select("id").join(self._ruler.sizes(sides), "id", maintain_order="left").drop("id")
+        )
+        numbered = pl.col("id") + words.start
+        return turns.with_columns(numbered), _counted(came, runs)[0].with_columns(numbered)
+
+
+def _measured(series: Series, vectors: Vectors, units: Units, mapper: Mapper) -> list[pl.DataFrame]:
+    scorer = _Scorer(series, vectors, units)
+    tables = zip(*mapper(scorer, scorer.index.chunks()), strict=True)
+    return [pl.concat([part for part in parts if len(part)] or parts[:1]) for parts in tables]
+
+
+def _counted(table: pl.DataFrame, runs: Runs) -> tuple[pl.DataFrame, Runs]:
+    """The table with each word's uses and units on both sides of its `cut`, and its runs joined into those sides."""
+    ids, cuts = table["id"].to_numpy(), np.zeros(runs.word.max(initial=0) + 1, np.int64)
+    cuts[ids] = table["cut"].to_numpy()
+    sides = runs.take(cuts[runs.word] > 0).split_at(cuts)
+    counts, units = sides.tally(2, 0, sides.count)[ids].T, sides.tally(2)[ids].T
+    return table.with_columns(
+        count_from=counts[0], count_to=counts[1], units_from=units[0], units_to=units[1]
+    ), sides
 
 
 def _verdict(scored: pl.DataFrame, unit: str) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from wordtide.analysis.uses import Integers
+from wordtide.analysis.uses import Integers, position_type
 from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 
@@ -15,6 +15,7 @@ Matrix = NDArray[np.float32]
 HABITUAL = 0.1
 """A word that stands by this share of the uses counts half, so that a set phrase is not a new meaning."""
 EDGE_WEIGHT = 1.5
+_ROWS_AT_ONCE = 16_384
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,25 +42,19 @@ WORDING = View(window=5, reach=2, common=0.003, whiten=1, edge=32)
 class Contexts:
     """Uses are named by their positions in `stream.ids`. A context ends where its sentence does."""
 
-    def __init__(self, stream: Stream, vectors: Vectors, view: View = SUBJECT) -> None:
-        self.view = view
-        self._ids = np.asarray(stream.ids)
-        self._opens = np.zeros(len(self._ids) + 1, bool)
-        self._opens[stream.sentence_starts] = True
-        rows = np.array([vectors.index.get(word, -1) for word in stream.words], np.int64)
-        known = (rows >= 0) & (stream.counts > 0)
-        self._table = np.zeros((len(rows), vectors.matrix.shape[1]), np.float32)
-        if known.any():
-            share = stream.counts[known] / stream.counts.sum()
-            weights = view.common / (view.common + share)
-            self._table[known] = _spread(vectors.unit[rows[known]], share * weights, view) * weights[:, None]
+    def __init__(self, stream: Stream, vectors: Vectors, view: View) -> None:
+        self.view, self._ids = view, stream.ids
+        opens = np.zeros(len(stream.ids) + 1, bool)
+        opens[stream.sentence_starts] = True
+        self._opens = np.packbits(opens, bitorder="little")
+        self._table = _word_table(stream, vectors, view)
         self.dim = self._table.shape[1] + 2 * min(view.edge, self._table.shape[1])
 
     def of(self, positions: NDArray[np.integer]) -> Matrix:
         """A unit vector for each of these uses of one word, or zeros where no known word stands near it."""
         rows = np.arange(len(positions))[None]
         ones = np.ones_like(rows)
-        return np.asarray(self.means(np.asarray(positions, np.int64), rows, ones, ones)[0])
+        return np.asarray(self.means(positions.astype(position_type(self._ids)), rows, ones, ones)[0])
 
     def means(
         self, positions: NDArray[np.integer], first: Integers, count: Integers, heard: Integers
@@ -74,19 +69,38 @@ class Contexts:
         return out
 
 
-def _spread(vectors: Matrix, weights: NDArray[np.float64], view: View) -> Matrix:
-    """Centre on running text. Turn to the principal axes, the widest first, and even out their spread."""
-    shares = (weights / weights.sum()).astype(np.float32)
-    turned = vectors - shares @ vectors
-    spread, axes = np.linalg.eigh((turned.T * shares) @ turned)
-    turned = turned @ (axes / (spread + 0.1 * spread.mean() + 1e-12) ** (view.whiten / 2))[:, ::-1]
-    return np.asarray(turned / np.maximum(np.linalg.norm(turned, axis=1, keepdims=True), 1e-12), np.float32)
+def _word_table(stream: Stream, vectors: Vectors, view: View) -> Matrix:
+    """Each word's vector at the length of its weight, or zeros. The table is large, so it is made in place.
+
+    Vectors are centred on running text and turned to the principal axes, the widest first, whose spread is evened.
+    """
+    rows = np.array([vectors.index.get(word, -1) for word in stream.words], np.int64)
+    share = stream.counts * (rows >= 0) / max(stream.counts.sum(), 1)
+    weights = view.common / (view.common + share) * (share > 0)
+    say = (share * weights / max(share @ weights, 1e-30)).astype(np.float32)
+    table = np.asarray(vectors.matrix[rows], np.float32)
+    blocks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(table), _ROWS_AT_ONCE)]
+    _resize(table, 1)
+    table -= say @ table
+    scatter = np.zeros((table.shape[1],) * 2, np.float32)
+    for block in blocks:
+        scatter += (table[block].T * say[block]) @ table[block]
+    spread, axes = np.linalg.eigh(scatter)
+    axes = (axes / (spread + 0.1 * spread.mean() + 1e-12) ** (view.whiten / 2))[:, ::-1].copy()
+    for block in blocks:
+        table[block] = table[block] @ axes
+    _resize(table, weights)
+    return table
+
+
+def _resize(table: Matrix, lengths: NDArray[np.float64] | float) -> None:
+    table *= (lengths / np.maximum(np.sqrt(np.vecdot(table, table)), 1e-12)).astype(np.float32)[:, None]
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _mean_contexts(
     ids: NDArray[np.int32],
-    opens: NDArray[np.bool_],
+    opens: NDArray[np.uint8],
     table: Matrix,
     nearness: Matrix,
     positions: NDArray[np.integer],
@@ -95,15 +109,21 @@ def _mean_contexts(
     heard: Integers,
     out: Matrix,
 ) -> None:
+    """`opens` has a bit for each token, set where a sentence begins."""
     dim, window = table.shape[1], len(nearness)
     edge = (out.shape[2] - dim) // 2
     use = np.empty(out.shape[2], np.float32)
     met = np.zeros(len(table), np.float32)
-    around = np.empty((heard.sum(1).max(), 2, window), np.int32)
-    centres, own = np.empty(len(around), np.int64), np.empty(len(around), np.int32)
-    leads = np.empty(len(around), np.bool_)
+    most = 0
     for question in range(len(first)):
-        # Find the uses in a loop of their own, so that the processor fetches many from memory at once.
+        most = max(most, heard[question].sum())
+    centres, own = np.empty(most, np.int64), np.empty(most, np.int32)
+    # The words around each use and their nearness, padded with weightless ones to be added four at a time.
+    around = np.empty((most, 2 * window + 3), np.int32)
+    near = np.empty((most, 2 * window + 3), np.float32)
+    sizes, beside = np.empty(most, np.int64), np.empty((most, 2), np.int64)
+    for question in range(len(first)):
+        # Find the uses in loops of their own, so that the processor fetches many from memory at once.
         uses = 0
         for row in range(first.shape[1]):
             taken = heard[question, row]
@@ -111,42 +131,54 @@ def _mean_contexts(
                 centres[uses] = positions[first[question, row] + sample * count[question, row] // taken]
                 uses += 1
         for index in range(uses):
-            own[index], leads[index] = ids[centres[index]], opens[centres[index]]
-        # Note the words around each use (-1 for none), and how often each is met.
-        around[:uses] = -1
+            own[index], sizes[index] = ids[centres[index]], opens[centres[index] >> 3]
         for index in range(uses):
-            for side in range(int(leads[index]), 2):
-                at = centres[index]
+            size = 0
+            for side in range(2):
+                at, beside[index, side] = centres[index], -1
                 for distance in range(window):
-                    if opens[at + side]:
+                    if opens[(at + side) >> 3] >> ((at + side) & 7) & 1:
                         break
                     at += 2 * side - 1
                     if ids[at] != own[index]:
-                        around[index, side, distance] = ids[at]
+                        if distance == 0:
+                            beside[index, side] = size
+                        around[index, size], near[index, size] = ids[at], nearness[distance]
                         met[ids[at]] += nearness[distance]
-        habit, done = np.float32(1 + HABITUAL * uses), 0
+                        size += 1
+            for padding in range(size, size + 3):
+                around[index, padding], near[index, padding] = 0, 0
+            sizes[index] = size
+        habit = np.float32(1 + HABITUAL * uses)
+        for index in range(uses):
+            for place in range(sizes[index]):
+                near[index, place] *= habit / (habit + met[around[index, place]])
+        index = 0
         for row in range(first.shape[1]):
             taken = heard[question, row]
             for _ in range(taken):
                 use[:] = 0
+                for place in range(0, sizes[index], 4):
+                    a, b = around[index, place], around[index, place + 1]
+                    c, d = around[index, place + 2], around[index, place + 3]
+                    p, q = near[index, place], near[index, place + 1]
+                    r, s = near[index, place + 2], near[index, place + 3]
+                    for j in range(dim):
+                        use[j] += p * table[a, j] + q * table[b, j] + r * table[c, j] + s * table[d, j]
                 for side in range(2):
-                    for distance in range(window):
-                        word = around[done, side, distance]
-                        if word < 0:
-                            continue
-                        weight = nearness[distance] * habit / (habit + met[word])
-                        for j in range(dim):
-                            use[j] += weight * table[word, j]
-                        if distance == 0:
-                            part = use[dim + side * edge :]
-                            for j in range(edge):
-                                part[j] = np.float32(EDGE_WEIGHT) * weight * table[word, j]
+                    slot = beside[index, side]
+                    if slot >= 0:
+                        part, word = use[dim + side * edge :], around[index, slot]
+                        weight = np.float32(EDGE_WEIGHT) * near[index, slot]
+                        for j in range(edge):
+                            part[j] = weight * table[word, j]
                 square = np.float32(1e-12)
                 for j in range(len(use)):
                     square += use[j] * use[j]
                 scale = np.float32(1 / (np.sqrt(square) * taken))
                 for j in range(len(use)):
                     out[question, row, j] += scale * use[j]
-                done += 1
-        for word in around[:uses].ravel():
-            met[word] = 0
+                index += 1
+        for index in range(uses):
+            for place in range(sizes[index]):
+                met[around[index, place]] = 0

@@ -1,5 +1,7 @@
 """Real periods differ everywhere. A word has changed only if it moved more than the corpus did."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 from scipy import special
@@ -17,6 +19,7 @@ BAND = 300
 MOST_BANDS = 6
 FEWEST_PEERS = 20
 RIDGE = 0.3
+_WORDS_AT_ONCE = 8192
 
 
 def beyond_drift(measures: pl.DataFrame) -> pl.DataFrame:
@@ -41,35 +44,48 @@ def _shared(measures: pl.DataFrame) -> Floats:
     Topics, style and spelling carry whole families of words along. A ridge regression over the vocabulary
     predicts each move from the mean context, without the word's own help.
     """
-    peer, shift, centre = (measures[name].to_numpy() for name in ("peer", "shift", "centre"))
+    peer = measures["peer"].to_numpy()
     if peer.sum() < BAND:
         return np.zeros(len(peer))
-    moved = np.vecdot(shift, shift)
-    weights = peer / (moved + np.median(moved) + 1e-12)
-    design = np.column_stack([centre, np.full(len(peer), np.sqrt(np.vecdot(centre, centre).mean()))])
-    gram = (design.T * weights) @ design
-    solved = design @ np.linalg.inv(gram + (RIDGE * gram.diagonal().mean() + 1e-9) * np.eye(len(gram)))
-    predicted = (
-        solved @ ((design.T * weights) @ shift) - (weights * np.vecdot(solved, design))[:, None] * shift
+    parts = list(measures.iter_slices(_WORDS_AT_ONCE))
+    moved, strengths = (
+        np.concatenate([np.vecdot(*[part[name].to_numpy()] * 2) for part in parts])
+        for name in ("shift", "centre")
     )
-    along, square = np.vecdot(predicted, shift), np.vecdot(predicted, predicted)
-    times = np.clip(along / (square + 1e-30), 0, FURTHEST)
-    return np.asarray(times * (2 * along - times * square), float)
+    weights, level = peer / (moved + np.median(moved) + 1e-12), np.sqrt(strengths.mean())
+
+    def blocks() -> Iterator[tuple[Floats, Floats, Floats]]:
+        for number, part in enumerate(parts):
+            design = np.column_stack([part["centre"].to_numpy(), np.full(len(part), level)])
+            yield design, part["shift"].to_numpy(), weights[number * _WORDS_AT_ONCE :][: len(part)]
+
+    sums = sum((design.T * weight) @ np.hstack([design, shift]) for design, shift, weight in blocks())
+    gram, cross = np.hsplit(np.asarray(sums), [len(np.asarray(sums))])
+    inverse = np.linalg.inv(gram + (RIDGE * gram.diagonal().mean() + 1e-9) * np.eye(len(gram)))
+    shared = []
+    for design, shift, weight in blocks():
+        solved = design @ inverse.astype(design.dtype)
+        predicted = solved @ cross - (weight * np.vecdot(solved, design))[:, None] * shift
+        along, square = np.vecdot(predicted, shift), np.vecdot(predicted, predicted)
+        times = np.clip(along / (square + 1e-30), 0, FURTHEST)
+        shared.append(times * (2 * along - times * square))
+    return np.concatenate(shared, dtype=float)
 
 
 def _usual(measures: pl.DataFrame, moves: Floats) -> Floats:
     """The median move of words of the same kind that about as many units use. A random split has none."""
-    peer, units = measures["peer"].to_numpy(), measures["units"].to_numpy()
+    peer, sides = measures["peer"].to_numpy(), measures["units"].to_numpy()
+    units = sides.min(1)
+    # Ties are settled in full, so that the bands do not depend on the order in which words were measured.
+    order = np.lexsort((measures["id"].to_numpy(), -sides.sum(1), units))
     usual = np.zeros(len(moves))
     kinds = [(measures["kind"] == kind).to_numpy() for kind in ("name", "number")]
     # A kind with few members keeps the level of the whole vocabulary.
     for members in (np.ones(len(moves), bool), *kinds):
-        rows = np.flatnonzero(members & peer)
+        rows = order[(members & peer)[order]]
         if len(rows) < FEWEST_PEERS:
             continue
-        bands = np.array_split(
-            rows[np.argsort(units[rows], kind="stable")], np.clip(len(rows) // BAND, 1, MOST_BANDS)
-        )
+        bands = np.array_split(rows, np.clip(len(rows) // BAND, 1, MOST_BANDS))
         places = [np.log(units[band]).mean() for band in bands]
         usual[members] = np.interp(np.log(units[members]), places, [np.median(moves[band]) for band in bands])
     return np.maximum(usual, NEGLIGIBLE)

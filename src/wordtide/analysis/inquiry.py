@@ -1,12 +1,13 @@
 """What every question to a study starts from: its text, the remembered plan, and models on demand."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 import polars as pl
 
+from wordtide.analysis.sharing import Mapper, map_jobs
 from wordtide.corpus import concordance, periods
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
@@ -22,6 +23,7 @@ Kept = TypeVar("Kept")
 ANALYSIS_VERSION = 1
 """Raise this when a cached answer would come out differently."""
 POOLED_TOKENS = 50_000_000
+_PERIODS_KEPT = 10
 
 
 class Answer(NamedTuple):
@@ -36,9 +38,6 @@ class Inquiry:
         self.corpus, self.plan, self.executor = corpus, plan, executor
         self.shelf = Models(corpus, plan.wording, executor)
         self._kept: dict[str, tuple[object, object] | None] = {}
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Inquiry, (self.corpus, self.plan, Executor(1))
 
     @cached_property
     def documents(self) -> pl.DataFrame:
@@ -113,13 +112,28 @@ class Inquiry:
         """`with_pooled` trains the pooled model beside them, where it would otherwise leave cores idle later."""
         outside = self.corpus.manifest.outside
         wanted = [(period, self.plan.training) for period in chosen if period.label not in outside]
-        own = iter(self.shelf.get(wanted + [self._pooled] * with_pooled))
+        own = iter(self.shelf.get([*wanted, self._pooled] if with_pooled else wanted))
         return [
             Model(period.label, [self.shelf.load(self.corpus.folder / "outside" / outside[period.label])])
             if period.label in outside
             else next(own)
             for period in chosen
         ]
+
+    def each_model(self, chosen: Sequence[Period], seed_offset: int = 0) -> Iterator[Model]:
+        """The periods' models, trained side by side. In a long series each is let go after use."""
+        if len(chosen) <= _PERIODS_KEPT and not seed_offset:
+            yield from self.models(chosen)
+            return
+        training = self.plan.training
+        plan = replace(self.plan, training=replace(training, seed=(training.seed + seed_offset) % 2**32))
+        Inquiry(self.corpus, plan, self.executor).models(chosen)
+        for period in chosen:
+            yield Inquiry(self.corpus, plan, self.executor).models([period])[0]
+
+    def mapper(self, description: str) -> Mapper:
+        """Like `map`, on all the cores or on the cluster."""
+        return partial(map_jobs, self.executor, self.corpus.folder, description)
 
     def pooled(self) -> Vectors:
         """One model of all the text, in which the contexts of any periods can be compared."""

@@ -29,9 +29,8 @@ Columns = dict[str, NDArray[np.number]]
 class Gauge:
     """Tests runs of uses. Their periods are the two sides, 0 and 1."""
 
-    def __init__(self, stream: Stream, vectors: Vectors, positions: NDArray[np.integer]) -> None:
-        """`positions` are those of `Uses`."""
-        self._contexts, self.positions = Contexts(stream, vectors, WORDING), positions
+    def __init__(self, stream: Stream, vectors: Vectors) -> None:
+        self._contexts = Contexts(stream, vectors, WORDING)
 
     def tests(self, runs: Runs) -> pl.DataFrame:
         """`id`, and what `drift.beyond_drift` needs, for each word with enough units."""
@@ -40,7 +39,7 @@ class Gauge:
     def batches(self, runs: Runs) -> Iterator[tuple[Integers, Samples]]:
         for rows in padded(runs):
             heard = np.minimum(rows.count, MOST_USES)
-            means = self._contexts.means(self.positions, rows.first, rows.count, heard)
+            means = self._contexts.means(rows.positions, rows.first, rows.count, heard)
             yield rows.word[:, 0], samples_of(rows, means, heard / (1 + (heard - 1) * LIKENESS))
 
 
@@ -126,7 +125,7 @@ def _test(samples: Samples) -> Columns:
         "distance": np.stack([whole.distance, rest.distance], 1),
         "error": np.stack([whole.error, rest.error], 1),
         "strength": moves.strength[:, 0],
-        "units": moves.member.sum(2).min(0),
+        "units": moves.member.sum(2).T,
         # Weighted like this, the noise of the centre says nothing about the noise of the shift.
         "centre": moves.sums.sum(0) / totals.sum(0),
         "shift": moves.sums[1] / totals[1] - moves.sums[0] / totals[0],

@@ -6,7 +6,7 @@ import polars as pl
 
 from wordtide.analysis.frequency import frequency
 from wordtide.analysis.inquiry import Answer, Inquiry
-from wordtide.analysis.stability import CELL, count_if_text, each_model, known_words, top_lists
+from wordtide.analysis.stability import CELL, count_if_text, known_words, top_lists
 
 
 def neighbour_table(inquiry: Inquiry, queries: Sequence[str], top: int) -> Answer:
@@ -19,7 +19,7 @@ def neighbour_table(inquiry: Inquiry, queries: Sequence[str], top: int) -> Answe
     words, notes = known_words(inquiry, queries, trained)
     lists = pl.concat(
         pl.DataFrame({"word": words, "period": model.label, "neighbours": top_lists(model, words, top)})
-        for model in each_model(inquiry, trained)
+        for model in inquiry.each_model(trained)
     )
     untrained = ~pl.col("period").is_in([period.label for period in trained])
     table = frequency(inquiry, words, shown).join(lists, on=CELL, how="left", maintain_order="left")

@@ -53,7 +53,6 @@ def _both_lists(inquiry: Inquiry, table: pl.DataFrame, pair: Sequence[Period]) -
 def _gained_and_lost(inquiry: Inquiry, table: pl.DataFrame, periods: Sequence[Period]) -> pl.DataFrame:
     """In a longer series, the periods compared are the first and the last in which the word has a vector."""
     found, words = table.select("word"), table["word"].to_list()
-    models = inquiry.models(periods) if words else []
     turns = dict(table.select("word", "turned").rows()) if "turned" in table.columns else {}
     labels = [period.label for period in periods]
     cuts = {word: labels.index(turns[word]) if turns.get(word) else len(labels) // 2 for word in words}
@@ -62,7 +61,8 @@ def _gained_and_lost(inquiry: Inquiry, table: pl.DataFrame, periods: Sequence[Pe
     for column, skipped in (("lost", "new"), ("gained", "lost")):
         # The few uses of a word before it came, or after it went, say nothing.
         waiting = table.filter(pl.col("kind") != skipped)["word"].to_list()
-        for number, model in list(enumerate(models))[:: 1 if column == "lost" else -1]:
+        numbers = range(len(periods) if words else 0)[:: 1 if column == "lost" else -1]
+        for number, model in zip(numbers, inquiry.each_model([periods[n] for n in numbers]), strict=True):
             group = [
                 word
                 for word in waiting

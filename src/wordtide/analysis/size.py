@@ -2,15 +2,14 @@
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy import special
 
 from wordtide.analysis.contexts import SUBJECT, Contexts, Matrix
 from wordtide.analysis.measure import FAINT, Columns, Moves, measurable, padded, samples_of, tabulate
+from wordtide.analysis.series import Series
 from wordtide.analysis.twosample import Floats, Samples
 from wordtide.analysis.units import Units
 from wordtide.analysis.uses import Runs
-from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 
 USES = 400
@@ -28,17 +27,9 @@ BACKGROUND_USES = 10_000
 class Ruler:
     """Measures runs of uses. Their periods are the two sides, 0 and 1."""
 
-    def __init__(
-        self,
-        stream: Stream,
-        vectors: Vectors,
-        positions: NDArray[np.integer],
-        periods: NDArray[np.integer],
-        units: Units,
-    ) -> None:
-        """`positions` are those of `Uses`, and `periods` holds the period of each document."""
-        self._contexts, self.positions = Contexts(stream, vectors, SUBJECT), positions
-        self._periods = np.asarray(periods, np.int64)
+    def __init__(self, series: Series, vectors: Vectors, units: Units) -> None:
+        stream = series.stream
+        self._contexts, self._periods = Contexts(stream, vectors, SUBJECT), series.periods
         self._bounds = stream.sentence_starts[stream.document_starts]
         means, noises = zip(
             *(self._background(period, units) for period in range(self._periods.max() + 1)), strict=True
@@ -50,11 +41,7 @@ class Ruler:
 
         An infinite `narrow` gives the plain cosine distance.
         """
-        parts = [
-            self._measure(rows, narrow) | {"id": rows.word[:, 0] + offset}
-            for offset, chunk in runs.chunks()
-            for rows in padded(measurable(chunk))
-        ]
+        parts = [self._measure(rows, narrow) | {"id": rows.word[:, 0]} for rows in padded(measurable(runs))]
         return tabulate(parts, ["score", "low", "high"])
 
     def _measure(self, rows: Runs, narrow: float) -> Columns:
@@ -63,7 +50,7 @@ class Ruler:
         sides = np.stack([weights * (rows.period == side) for side in (0, 1)])
         shares = sides / sides.sum(2, keepdims=True)
         heard = np.minimum(rows.count, np.ceil(USES * shares.sum(0)).astype(np.int64))
-        means = self._contexts.means(self.positions, rows.first, rows.count, heard)
+        means = self._contexts.means(rows.positions, rows.first, rows.count, heard)
         removed_noise = self._remove_background(rows, means, shares.astype(np.float32))
         return _size(samples_of(rows, means, weights), removed_noise, narrow)
 
@@ -90,9 +77,13 @@ class Ruler:
         Otherwise a word that kept its company, while the corpus moved on, would seem to have moved. Gives the
         part of the squared move that went with it and was chance, so that chance is not taken out twice.
         """
-        periods = self._periods[np.searchsorted(self._bounds, self.positions[rows.first], "right") - 1]
+        periods = self._periods[np.searchsorted(self._bounds, rows.positions[rows.first], "right") - 1]
         contrast = shares[1] - shares[0]
-        mixture = (contrast[:, None] @ (periods[..., None] == np.arange(len(self._noises))))[:, 0]
+        words, length = len(periods), len(self._noises)
+        cells = np.arange(words)[:, None] * length + periods
+        mixture = (
+            np.bincount(cells.ravel(), contrast.ravel(), words * length).astype(np.float32).reshape(words, -1)
+        )
         tide = mixture @ self._backgrounds
         along, square = np.vecdot(means, tide[:, None]), np.vecdot(tide, tide) + 1e-6
         fitted = (np.vecdot(contrast, along) + 1e-6) / square

@@ -1,7 +1,7 @@
 """How much of a word's top neighbours lasts from one period to the next (Tahmasebi 2018)."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -43,17 +43,6 @@ def smoothed(values: pl.Expr) -> pl.Expr:
     return pl.when(values.is_not_null()).then(pl.mean_horizontal(values.shift(1), values, values.shift(-1)))
 
 
-def each_model(inquiry: Inquiry, periods: Sequence[Period], seed_offset: int = 0) -> Iterator[Model]:
-    """The periods' models, trained side by side but let go after use, so that memory stays level."""
-    training = inquiry.plan.training
-    plan = replace(inquiry.plan, training=replace(training, seed=(training.seed + seed_offset) % 2**32))
-    step = 2 * inquiry.executor.workers
-    for start in range(0, len(periods), step):
-        models = Inquiry(inquiry.corpus, plan, inquiry.executor).models(periods[start : start + step])
-        while models:
-            yield models.pop(0)
-
-
 def top_lists(model: Model, words: Sequence[str], top: int) -> pl.Series:
     """Each word's neighbours in order, or null where it has no vector."""
     lists = nearest(model, words, top).group_by("word").agg("neighbour")
@@ -66,9 +55,7 @@ def known_words(
 ) -> tuple[list[str], list[str]]:
     """The words that the queries mean, in the texts or in vectors from outside, and notes."""
     outside = [period for period in periods if period.label in inquiry.corpus.manifest.outside]
-    return inquiry.words(
-        queries, also=lambda word: any(word in m.index for m in each_model(inquiry, outside))
-    )
+    return inquiry.words(queries, also=lambda word: any(word in m.index for m in inquiry.each_model(outside)))
 
 
 def stability(
@@ -109,10 +96,10 @@ def count_if_text() -> pl.Expr:
 def _overlaps(inquiry: Inquiry, words: list[str], periods: Sequence[Period], probe: Probe) -> pl.DataFrame:
     # The second seed repeats every replicate, so that both figures compare lists of the same kind.
     repeated = [p for p in periods if probe.seeds and p.label not in inquiry.corpus.manifest.outside]
-    twins = each_model(inquiry, repeated, seed_offset=1)
+    twins = inquiry.each_model(repeated, seed_offset=1)
     nothing = pl.Series([None] * len(words), dtype=pl.List(pl.String))
     before, tables = nothing, []
-    for period, model in zip(periods, each_model(inquiry, periods), strict=True):
+    for period, model in zip(periods, inquiry.each_model(periods), strict=True):
         now = top_lists(model, words, probe.top)
         again = top_lists(next(twins), words, probe.top) if period in repeated else nothing
         tables.append(
@@ -138,7 +125,7 @@ def _vocabulary_counts(inquiry: Inquiry, periods: Sequence[Period], probe: Probe
         words = within.sort("uses", "word", descending=[True, False]).select("word")
     else:
         counted = pl.DataFrame(schema={"word": pl.String, "period": pl.String, "count": pl.Int64})
-        every = dict.fromkeys(word for model in each_model(inquiry, periods) for word in model.words)
+        every = dict.fromkeys(word for model in inquiry.each_model(periods) for word in model.words)
         words = pl.DataFrame({"word": list(every)})
     if words.is_empty():
         raise WordNotFound("No word's uses lie within the limits. Lower --min-uses, or raise --max-uses.")

@@ -13,6 +13,7 @@ _MOST_NAMED = 12
 def train_periods(inquiry: Inquiry, *, with_pooled: bool) -> Answer:
     plan = inquiry.plan
     models = {model.label: model for model in inquiry.models(inquiry.periods, with_pooled=with_pooled)}
+    words = {model.label: len(model.words) for model in inquiry.each_model(inquiry.periods)}
     rows = []
     for period in inquiry.planned:
         row: dict[str, object] = {
@@ -21,10 +22,10 @@ def train_periods(inquiry: Inquiry, *, with_pooled: bool) -> Answer:
             "tokens": period.tokens,
         }
         if period.label in inquiry.corpus.manifest.outside:
-            row |= {"words": len(models[period.label].words), "status": "imported"}
+            row |= {"words": words[period.label], "status": "imported"}
         elif model := models.get(period.label):
             row |= {
-                "words": len(model.words),
+                "words": words[period.label],
                 "epochs": adapted(plan.training, period.tokens).epochs,
                 "replicates": len(model.replicates),
                 "status": "trained" if model.trained_now else "cached",

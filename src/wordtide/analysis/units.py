@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordtide.corpus.selection import find_column
 from wordtide.errors import SettingError, StudyError
 
 ANONYMOUS = (
@@ -33,6 +34,13 @@ class Units:
     note: str
 
 
+def unit_column(documents: pl.DataFrame, typed: str | None) -> str | None:
+    """The column that a user's --unit means."""
+    if typed is None:
+        return None
+    return "id" if typed.lower() == "document" else find_column(documents, typed)
+
+
 def choose_units(
     documents: pl.DataFrame,
     sides: NDArray[np.integer],
@@ -56,13 +64,19 @@ def choose_units(
         """Units before and after the cut that shares them out most evenly."""
         live, when = units[tokens > 0], sides[tokens > 0]
         if each_period and len(text) > 2:
-            typical = int(np.median([len(set(live[when == period])) for period in np.unique(when)]))
+            speakers = np.bincount(np.unique(live * len(text) + when) % len(text))
+            typical = int(np.median(speakers[speakers > 0]))
             return typical, typical
-        cuts = [(len(set(live[when < cut])), len(set(live[when >= cut]))) for cut in range(1, len(text))]
-        return max(cuts, key=min)
+        before, after = units_by_cut(live, when, len(text))
+        best = np.minimum(before, after).argmax()
+        return int(before[best]), int(after[best])
 
     def by(name: str, units: NDArray[np.int64], caveat: str = "") -> Units:
-        count = "{:,} against {:,}".format(*tally(units)) if len(text) == 2 else f"{len(set(units)):,} in all"
+        count = (
+            "{:,} against {:,}".format(*tally(units))
+            if len(text) == 2
+            else f"{len(np.unique(units)):,} in all"
+        )
         return Units(
             name=name, of_document=units, note=f"The unit of evidence is the {name} ({count}).{caveat}"
         )
@@ -94,6 +108,16 @@ def choose_units(
     return Units(name="block", of_document=own, block_tokens=block, note=note)
 
 
+def units_by_cut(units: NDArray[np.int64], periods: NDArray[np.int64], length: int) -> NDArray[np.int64]:
+    """How many units appear before (row 0) and after (row 1) each cut in a series of this length."""
+    order = np.argsort(periods, kind="stable")
+    firsts, lasts = (
+        periods[rows][np.unique(units[rows], return_index=True)[1]] for rows in (order, order[::-1])
+    )
+    begun, ended = (np.bincount(ends, minlength=length).cumsum()[:-1] for ends in (firsts, lasts))
+    return np.stack([begun, len(lasts) - ended])
+
+
 def _enough(counts: tuple[int, int], fewest: int) -> bool:
     smaller = min(counts)
     return smaller >= fewest and math.comb(sum(counts), min(smaller, 20)) >= FEWEST_DEALS
@@ -109,8 +133,8 @@ def _names(documents: pl.DataFrame, column: str) -> pl.Series:
 
 
 def _numbered(documents: pl.DataFrame, column: str) -> NDArray[np.int64]:
-    numbers: dict[str | int, int] = {}
-    names = _names(documents, column)
-    return np.array(
-        [numbers.setdefault(name or row, len(numbers)) for row, name in enumerate(names)], np.int64
-    )
+    """Numbers in order of appearance. A document without a value has one to itself."""
+    row, name = pl.col("row"), pl.col("name")
+    first = pl.when(name.is_null()).then(row).otherwise(row.min().over(name))
+    table = _names(documents, column).to_frame("name").with_row_index("row")
+    return table.select(first.rank("dense").cast(pl.Int64) - 1).to_series().to_numpy()

@@ -1,6 +1,8 @@
 """What a corpus can and cannot show: splits with no change in them, and changes that are planted."""
 
 from collections.abc import Callable
+from contextvars import copy_context
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -8,12 +10,14 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import special
 
-from wordtide.analysis.change import compare
-from wordtide.analysis.units import FEWEST_AUTHORS, Units, choose_units
-from wordtide.corpus.stream import Stream
+from wordtide.analysis.change import scan
+from wordtide.analysis.inquiry import Answer
+from wordtide.analysis.series import Series
+from wordtide.analysis.sharing import Mapper
+from wordtide.analysis.units import FEWEST_AUTHORS, Units
 from wordtide.embed.vectors import Vectors
 from wordtide.evaluate.planting import document_of_tokens, draw_pairs, plant
-from wordtide.languages import Language
+from wordtide.progress import listener, task
 
 BANDS = (10, 30, 100, 300, 1000, 3000)
 """Changes are planted in words whose uses lie between two of these."""
@@ -23,57 +27,58 @@ TOKEN_BUDGET = 100_000_000
 """Large corpora get fewer splits, so that the tokens read stay near this."""
 
 
-def check(
-    stream: Stream,
-    documents: pl.DataFrame,
-    sides: NDArray[np.integer],
-    vectors: Vectors,
-    *,
-    unit: str | None = None,
-    language: Language,
-    seed: int = 0,
-    splits: int | None = None,
-    advance: Callable[[float], None] = lambda _: None,
-) -> tuple[pl.DataFrame, list[str]]:
+def check(series: Series, vectors: Vectors, *, splits: int | None = None, mapper: Mapper = map) -> Answer:
     """A row for the no-change splits, one for each band of planted words, and what they mean in plain words.
 
-    The columns are trial, uses_from, uses_to, tried, found and share. `advance` is given each fraction done.
+    The columns are trial, uses_from, uses_to, tried, found and share. A long series is cut in the middle.
     """
-    rng, sides = np.random.default_rng(seed), np.asarray(sides, np.int64)
-    units = choose_units(documents, sides, unit)
+    sides = (series.periods >= len(series.labels) // 2).astype(np.int64)
+    series = replace(series, periods=sides, labels=["from", "to"])
+    rng, stream, units = np.random.default_rng(series.seed), series.stream, series.units()
+    series = replace(series, unit=None if units.block_tokens else units.name)
     splits = splits or int(np.clip(TOKEN_BUDGET // max(1, len(stream.ids)), 10, 40))
-    same_unit = None if units.block_tokens else units.name
+    # Progress is shown for the whole, not for each scan.
+    unheard = copy_context()
+    unheard.run(listener.set, lambda _: None)
 
-    def changed(text: Stream, halves: NDArray[np.int64]) -> list[str]:
-        table, _ = compare(text, documents, halves, vectors, unit=same_unit, language=language, seed=seed)
-        advance(1 / (splits + PLANTINGS + 1))
-        return table.filter("changed")["word"].to_list()
+    with task("Checking", splits + PLANTINGS + 1) as advance:
 
-    alarms = [bool(changed(stream, random_split(documents, units, sides, rng))) for _ in range(splits)]
-    rows = [("no change", None, None, splits, sum(alarms))]
+        def changed(trial: Series) -> list[str]:
+            table, _ = unheard.run(scan, trial, vectors, mapper=mapper)
+            advance(1)
+            return table.filter("changed")["word"].to_list()
 
+        dealt = (random_split(series.documents, units, sides, rng) for _ in range(splits))
+        alarms = sum(bool(changed(replace(series, periods=halves))) for halves in dealt)
+        planted = _planted(series, changed, rng)
+    schema = {"trial": pl.String} | dict.fromkeys(["uses_from", "uses_to", "tried", "found"], pl.Int64)
+    table = pl.DataFrame([("no change", None, None, splits, alarms), *planted], schema, orient="row")
+    table = table.with_columns(share=pl.col("found") / pl.col("tried"))
+    return Answer(table, [units.note, _false_alarms(alarms, splits), _power(table.filter(trial="planted"))])
+
+
+def _planted(
+    series: Series, changed: Callable[[Series], list[str]], rng: np.random.Generator
+) -> list[tuple[str, int, int, int, int]]:
+    stream, sides = series.stream, series.periods
     # A donor needs uses on the later side to give, and a receiver some on the earlier side to differ from.
     later = np.bincount(stream.ids, sides[document_of_tokens(stream)], len(stream.words))
     fair = later.sum() / len(stream.ids)
     eligible = (later >= fair * stream.counts / 2) & (stream.counts - later >= (1 - fair) * stream.counts / 2)
-    eligible &= ~pl.Series(stream.words).is_in(changed(stream, sides)).to_numpy()
+    eligible &= ~pl.Series(stream.words).is_in(changed(series)).to_numpy()
     bands = [eligible & (stream.counts >= low) & (stream.counts < high) for low, high in pairwise(BANDS)]
     tried, found = np.zeros((2, len(bands)), np.int64)
     for _ in range(PLANTINGS):
         # Few enough that the planted words do not become the drift.
         pairs = [draw_pairs(stream, band, min(MOST_PAIRS, 1 + int(band.sum()) // 40), rng) for band in bands]
-        flagged = set(changed(plant(stream, np.concatenate(pairs), sides).stream, sides))
+        flagged = set(changed(replace(series, stream=plant(stream, np.concatenate(pairs), sides).stream)))
         tried += [len(band) for band in pairs]
         found += [sum(stream.words[word] in flagged for word in band[:, 0]) for band in pairs]
-    planted = [
+    return [
         ("planted", low, high - 1, int(n), int(hits))
         for (low, high), n, hits in zip(pairwise(BANDS), tried, found, strict=True)
         if n
     ]
-    schema = {"trial": pl.String} | dict.fromkeys(["uses_from", "uses_to", "tried", "found"], pl.Int64)
-    table = pl.DataFrame([*rows, *planted], schema, orient="row")
-    table = table.with_columns(share=pl.col("found") / pl.col("tried"))
-    return table, [units.note, _false_alarms(sum(alarms), splits), _power(table.filter(trial="planted"))]
 
 
 def random_split(

@@ -4,12 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from wordtide.analysis.comparison import DEFAULT_MEASURE, compared_periods
-from wordtide.analysis.evidence import Series
+from wordtide.analysis.evidence import evidence
 from wordtide.evaluate.gold import score_gold
 from wordtide.jobs import Executor
 from wordtide.present.result import Result
 from wordtide.present.rows import Row
-from wordtide.progress import task
 from wordtide.read.lists import paired
 from wordtide.settings import check_range
 from wordtide.study.base import Location, StudyBase, flat
@@ -23,12 +22,8 @@ class ControlMethods(StudyBase):
         check_range("splits", splits, 1, 10_000)
         inquiry = self.inquiry
         periods = compared_periods(inquiry, flat(selections))
-        series = Series.of(inquiry, periods, unit)
-        later = (series.numbers >= len(periods) // 2).astype("int64")
-        evidence = series.stream, series.documents, later, inquiry.pooled()
-        with task("Checking", 1) as advance:
-            table, notes = check(*evidence, **series.options, splits=splits, advance=advance)
-        return Result("check", table, notes)
+        mapper = inquiry.mapper("Checking")
+        return Result("check", *check(*evidence(inquiry, periods, unit), splits=splits, mapper=mapper))
 
     def evaluate_gold(self, gold: Any, *selections: str, measure: str = DEFAULT_MEASURE) -> Result[Row]:
         """Score the study's changes against a table of words and human scores, given as a file or as pairs."""

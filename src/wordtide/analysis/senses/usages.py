@@ -8,11 +8,10 @@ import numpy as np
 import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.units import choose_units
+from wordtide.analysis.units import choose_units, unit_column
 from wordtide.corpus import concordance
 from wordtide.corpus.lexicon import JOINER
 from wordtide.corpus.periods import Period
-from wordtide.corpus.selection import find_column
 
 
 class Usages(Protocol):
@@ -77,9 +76,7 @@ def with_units(
     # A lone period needs as many units as it would to be compared with itself.
     sides = pl.concat([placed, placed.with_columns(pl.col("period") + 1)]) if single else placed
     documents = inquiry.documents[sides["row"]]
-    if unit is not None:
-        unit = "id" if unit.lower() == "document" else find_column(documents, unit)
-    units = choose_units(documents, sides["period"].to_numpy(), unit)
+    units = choose_units(documents, sides["period"].to_numpy(), unit_column(documents, unit))
     density = documents["tokens"] / (documents["__end"] - documents["__first"])
     sides = sides.with_columns(unit=units.of_document, density=density, alone=pl.len().over("period") == 1)
     found = found.join(sides.head(len(placed)), on="row", maintain_order="left_right")
