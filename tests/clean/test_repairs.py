@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wordtide.clean import font_swaps
 from wordtide.clean.cleaning import clean
 from wordtide.clean.furniture import drop_furniture
 from wordtide.languages import language_for
@@ -197,3 +198,22 @@ def test_generated_lines_that_count_up_are_not_page_numbers(line, joint):
         for n, letter in enumerate("bchlmnrs", 1)
     )
     assert drop_furniture(text) == (text, 0)
+
+
+def test_scattered_ocr_errors_start_no_search_for_a_swap(cleaned, prose, monkeypatch):
+    chance = random.Random(0)
+    noisy = "".join(
+        chance.choice("abcdefghijklmnopqrstuvwxyz") if letter.isalpha() and chance.random() < 0.04 else letter
+        for letter in prose("en", 200)
+    )
+    searches = []
+    monkeypatch.setattr(font_swaps, "_learn_fonts", lambda *given: searches.append(given) or [])
+    result = cleaned(noisy)
+    assert (result.text, searches) == (noisy, [])
+    assert result.known_words < 0.9
+
+
+def test_one_swapped_letter_in_a_few_pages_is_still_found(cleaned, prose):
+    sound, truth = prose("el", 450, seed=1), prose("el", 150)
+    rest = cleaned(f"{sound}\n\n{truth.replace('π', 'ð').replace('τ', 'ô')}", "el").text.split("\n\n")[1]
+    assert agreement(rest, truth) > 0.97

@@ -1,5 +1,6 @@
 """Fonts whose letters come out as other letters. A book may mix several such fonts with sound ones."""
 
+import math
 import operator
 import re
 from collections import Counter
@@ -14,8 +15,10 @@ from wordtide.languages.detect import spread_sample
 
 Lines = list[list[str]]
 
-SUSPECT = 0.03
-"""The share of a sample's different words that must be damaged before a swap is looked for."""
+SUSPECT, WIDESPREAD = 0.03, 0.25
+"""Shares of a sample's different words that are damaged: a swap may be looked for, and always is."""
+SURPLUS = 5
+"""Standard errors by which a symbol must be commoner in damaged words than in the others."""
 MIN_WORDS, FEW_WORDS, MAX_WORDS, PROBE = 40, 400, 900, 150
 MIN_KNOWN, MIN_GAIN = 0.25, 0.15
 """The share of damaged lines' different words that must be known once decoded, and its rise."""
@@ -28,8 +31,8 @@ def mend_font_swap(text: str, sample: Sample) -> tuple[str, int]:
     lexicon, distinct = sample.lexicon, set(sample.words)
     if len(distinct) < MIN_WORDS or not lexicon.words:
         return text, 0
-    broken = len({word for word in sample.broken if len(word) > 2})
-    fonts = _learn_fonts(text, lexicon) if broken >= max(8, SUSPECT * len(distinct)) else []
+    broken = {word for word in sample.broken if len(word) > 2}
+    fonts = _learn_fonts(text, lexicon) if _suggests_swap(broken, distinct) else []
     if not fonts and _lacks_common_words(sample):
         fonts = _learn_small_swap(text, lexicon)
     if not fonts and _has_wrong_capitals(distinct, lexicon):
@@ -40,6 +43,21 @@ def mend_font_swap(text: str, sample: Sample) -> tuple[str, int]:
         fonts = [learn_capitals(font, capitalised) for font in fonts]
     fonts = [font for font in fonts if font.changing]
     return _decode_lines(text, fonts) if fonts else (text, 0)
+
+
+def _suggests_swap(broken: set[str], distinct: set[str]) -> bool:
+    """A swap damages many words, or a few by the same symbols. OCR noise does neither, and is far commoner."""
+    if len(broken) < max(8, SUSPECT * len(distinct)):
+        return False
+    if len(broken) >= WIDESPREAD * len(distinct):
+        return True
+    damaged, sound = (Counter("".join(words).lower()) for words in (broken, distinct - broken))
+    ratio = damaged.total() / sound.total()
+    expected = {symbol: ratio * (sound[symbol] + 1) for symbol in damaged}
+    return any(
+        damaged[symbol] - count > SURPLUS * math.sqrt(count * (1 + ratio) + 2)
+        for symbol, count in expected.items()
+    )
 
 
 def _lacks_common_words(sample: Sample) -> bool:
