@@ -67,7 +67,7 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
     documents = documents.select(*_LEADING, pl.exclude(_LEADING)).sort("year", "id", nulls_last=True)
 
     known_by = facts.select("origin", "origin_from_study", "version", "given_date")
-    revision = digest(documents.write_ndjson(), known_by.write_ndjson(), manifest.intake.language)
+    revision = digest(*map(_fingerprints, (documents, known_by)), manifest.intake.language)
     with atomic(folder / "catalogues" / revision) as catalogue:
         catalogue.mkdir()
         for name, table in {"facts": facts, "documents": documents, "blurbs": blurbs}.items():
@@ -76,6 +76,10 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
     manifest.save(folder)
     _sweep(Corpus(folder, manifest))
     return manifest, notes
+
+
+def _fingerprints(table: pl.DataFrame) -> list[str]:
+    return [digest(rows.write_ndjson().encode()) for rows in table.iter_slices()]
 
 
 def _without_duplicates(documents: pl.DataFrame, signatures: pl.Series) -> pl.DataFrame:

@@ -143,18 +143,19 @@ def surroundings(
     corpus: Corpus, wording: Wording, found: pl.DataFrame, documents: pl.DataFrame, width: int
 ) -> pl.DataFrame:
     """The words within `width` tokens of each use, in its sentence: use (its row in `found`), offset, word."""
-    lexicon = corpus.lexicon(wording)
+    if found.is_empty():
+        return pl.DataFrame(schema=_SURROUNDINGS)
     offsets = np.delete(np.arange(-width, width + 1), width)
-    tables = [pl.DataFrame(schema=_SURROUNDINGS)]
+    tables = []
     for segment, group, numbers in _by_segment(corpus, found, documents):
         firsts, ends = (segment.token_starts[numbers + step].astype(np.int64)[:, None] for step in (0, 1))
         places = firsts + group["position"].to_numpy()[:, None] + offsets
         use, column = np.nonzero((places >= firsts) & (places < ends))
-        forms, which = np.unique(segment.tokens[places[use, column]], return_inverse=True)
-        words = lexicon.words(segment.forms[forms])[which]
-        columns = {"use": group["order"][use], "offset": offsets[column], "word": words}
-        tables.append(pl.DataFrame(columns, schema=_SURROUNDINGS).drop_nulls())
-    return pl.concat(tables).sort("use", "offset")
+        forms = segment.forms[segment.tokens[places[use, column]]]
+        tables.append(forms.with_columns(use=group["order"][use], offset=offsets[column]))
+    near = pl.concat(tables)
+    near = near.select("use", "offset", corpus.lexicon(wording).words(near))
+    return near.cast(pl.Schema(_SURROUNDINGS)).drop_nulls().sort("use", "offset")
 
 
 def _by_segment(
@@ -168,18 +169,21 @@ def _by_segment(
 
 def quote(corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
     """For each use, its sentence on one line, cut into `left`, `match` and `right`."""
-    pieces: list[tuple[int, str, str, str]] = []
+    read: list[tuple[int, str, int]] = []
     for segment, group, numbers in _by_segment(corpus, found, documents):
-        texts = pl.Series(segment.texts(numbers, numbers + 1)).str.replace_all(r"\s+", " ").str.strip_chars()
         sizes = segment.token_starts[numbers + 1] - segment.token_starts[numbers]
-        written = texts.str.extract_all(token_pattern(corpus.language)).to_list()
-        for use, text, forms, size in zip(group.iter_rows(named=True), texts, written, sizes, strict=True):
-            # A sentence that came tokenised was split at its spaces instead.
-            tokens = text.split(" ") if text.count(" ") + 1 == size != len(forms) else forms
-            start, end = _span(text, tokens, use["position"], use["word"])
-            pieces.append((use["order"], text[:start], text[start:end], text[end:]))
-    schema = {"order": pl.Int64, "left": pl.String, "match": pl.String, "right": pl.String}
-    return pl.DataFrame(pieces, schema=schema, orient="row").sort("order").drop("order")
+        read += zip(group["order"], segment.texts(numbers, numbers + 1), sizes.tolist(), strict=True)
+    schema = {"order": pl.Int64, "text": pl.String, "size": pl.Int64}
+    one_line = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()
+    sentences = pl.DataFrame(read, schema=schema, orient="row").sort("order").select(one_line, "size")
+    sentences = sentences.with_columns(forms=pl.col("text").str.extract_all(token_pattern(corpus.language)))
+    pieces = []
+    for text, size, forms, position, word in sentences.hstack(found.select("position", "word")).iter_rows():
+        # A sentence that came tokenised was split at its spaces instead.
+        tokens = text.split(" ") if text.count(" ") + 1 == size != len(forms) else forms
+        start, end = _span(text, tokens, position, word)
+        pieces.append((text[:start], text[start:end], text[end:]))
+    return pl.DataFrame(pieces, schema=dict.fromkeys(("left", "match", "right"), pl.String), orient="row")
 
 
 def _span(text: str, tokens: list[str], position: int, word: str) -> tuple[int, int]:
