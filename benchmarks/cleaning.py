@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from wordtide.clean.barzokas import algorithm_1, greek_speller
 from wordtide.clean.cleaning import clean
-from wordtide.clean.lexicon import lexicon_for
+from wordtide.clean.speller import speller_for
 from wordtide.languages import language_for
 from wordtide.read.document import Document
 from wordtide.settings import Intake
@@ -73,7 +73,7 @@ def measure(root: Path) -> tuple[list[Book], float]:
         seconds += time.process_time() - start
         fault = main_fault(text, result.repairs)
         shares = (hunspell_share(text), hunspell_share(result.text)) if fault else (0, 0)
-        paper = FOLDERS[algorithm_1(text, lexicon_for(GREEK)).verdict]
+        paper = FOLDERS[algorithm_1(text, speller_for(GREEK)).verdict]
         thirds = (len(result.text) * part // 3 for part in (1, 2))
         excerpt = " | ".join(" ".join(result.text[at : at + 900].split())[:170] for at in thirds)
         books.append(

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from wordtide.clean.cleaning import clean
-from wordtide.clean.lexicon import lexicon_for
+from wordtide.clean.speller import speller_for
 from wordtide.languages import language_for
 from wordtide.read.document import Document
 from wordtide.settings import Intake
@@ -31,9 +31,9 @@ def prose():
 
     def write(code, sentences, seed=0):
         if code not in listed:
-            lexicon = lexicon_for(language_for(code))
+            speller = speller_for(language_for(code))
             listed[code] = sorted(
-                filter(re.compile(f"[{lexicon.alphabet[1:]}]{{4,}}").fullmatch, lexicon.words)
+                filter(re.compile(f"[{speller.alphabet[1:]}]{{4,}}").fullmatch, speller.words)
             )
         chance = random.Random(seed)
         pools = FUNCTION_WORDS[code].split(), listed[code]

@@ -6,7 +6,7 @@ import pytest
 
 from wordtide.clean.barzokas import algorithm_1
 from wordtide.clean.cleaning import beyond_repair
-from wordtide.clean.lexicon import lexicon_for
+from wordtide.clean.speller import speller_for
 from wordtide.errors import MissingExtra, SettingError
 from wordtide.languages import language_for
 
@@ -102,7 +102,7 @@ def test_ocr_noise_is_used(cleaned, prose, code, letters):
 @pytest.fixture
 def hunspell():
     try:
-        algorithm_1("", lexicon_for(GREEK))
+        algorithm_1("", speller_for(GREEK))
     except MissingExtra as error:
         pytest.skip(str(error))
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from wordtide.clean.lexicon import Lexicon, strip_accents
+from wordtide.clean.speller import Speller, strip_accents
 from wordtide.clean.verdict import Judgement
 from wordtide.errors import MissingExtra, SettingError, require
 
@@ -31,15 +31,15 @@ def greek_speller() -> Any:
     )
 
 
-def algorithm_1(text: str, lexicon: Lexicon) -> Judgement:
-    if lexicon.language.code != "el":
+def algorithm_1(text: str, speller: Speller) -> Judgement:
+    if speller.language.code != "el":
         raise SettingError(
-            f"--verdict barzokas cannot judge {lexicon.language.name} text: it checks Greek spelling. "
+            f"--verdict barzokas cannot judge {speller.language.name} text: it checks Greek spelling. "
             "Leave it out, or give --language el."
         )
     speller = greek_speller()
     # The authors drop NLTK's stop words, whose modern entries have no accents. Ours stand in for them.
-    stop_words = {word for word in lexicon.stop_words if word == strip_accents(word)}
+    stop_words = {word for word in speller.stop_words if word == strip_accents(word)}
     tokens = [token for token in _NOT_GREEK.sub("", text).split() if token not in stop_words]
     if len(tokens) < TOKENS:
         return Judgement("no-content", f"{len(tokens)} Greek tokens, and Algorithm 1 needs {TOKENS}")

@@ -14,8 +14,8 @@ from wordtide.clean.letters import (
     replace_each,
     restore_spaces,
 )
-from wordtide.clean.lexicon import Lexicon, lexicon_for
 from wordtide.clean.sample import Sample
+from wordtide.clean.speller import Speller, speller_for
 from wordtide.clean.verdict import Judgement, Verdict, judge
 from wordtide.languages import Language
 from wordtide.read.document import Document
@@ -44,8 +44,8 @@ class Cleaned:
 class _Draft:
     """A text under repair, with a note of each repair that changed it."""
 
-    def __init__(self, text: str, lexicon: Lexicon) -> None:
-        self.text, self.lexicon = text, lexicon
+    def __init__(self, text: str, speller: Speller) -> None:
+        self.text, self.speller = text, speller
         self.repairs: list[str] = []
 
     def apply(self, what: str, result: tuple[str, int]) -> int:
@@ -55,27 +55,27 @@ class _Draft:
         return count
 
     def sample(self) -> Sample | None:
-        return Sample(self.text, self.lexicon) if len(self.text) >= SHORT_TEXT else None
+        return Sample(self.text, self.speller) if len(self.text) >= SHORT_TEXT else None
 
     def mend_letters(self) -> Sample | None:
-        lexicon = self.lexicon
+        speller = self.speller
         if not self.text.isascii():
             # The code page comes first, since a ligature or a micro sign may stand for another letter in it.
-            self.apply("lines in the wrong code page", mend_code_page(self.text, lexicon))
+            self.apply("lines in the wrong code page", mend_code_page(self.text, speller))
             self.apply("ligatures and long s", replace_each(self.text, OLD_TYPE))
-            self.apply("look-alike letters", replace_each(self.text, lexicon.language.misprints))
+            self.apply("look-alike letters", replace_each(self.text, speller.language.misprints))
         self.apply("soft hyphens", drop_soft_hyphens(self.text))
         sample = self.sample()
         for what, mend in SAMPLED_REPAIRS.items():
             if sample and self.apply(what, mend(self.text, sample)):
                 sample = self.sample()
-        self.apply("words of mixed scripts", mend_mixed_words(self.text, lexicon))
+        self.apply("words of mixed scripts", mend_mixed_words(self.text, speller))
         return sample
 
     def mend_layout(self) -> None:
         # Furniture comes first, since a word may be broken across a page.
         self.apply("page numbers and running headers", drop_furniture(self.text))
-        self.apply("line-end hyphens", join_broken_words(self.text, self.lexicon))
+        self.apply("line-end hyphens", join_broken_words(self.text, self.speller))
 
 
 def clean(document: Document, language: Language, intake: Intake) -> Cleaned:
@@ -85,10 +85,10 @@ def clean(document: Document, language: Language, intake: Intake) -> Cleaned:
         return Cleaned(text=text, verdict="no-content", reason="it has no text")
     if intake.as_is or document.tokenised:
         return Cleaned(text=text, verdict="sound")
-    draft = _Draft(text, lexicon_for(language))
+    draft = _Draft(text, speller_for(language))
     sample = draft.mend_letters() if intake.repair else draft.sample()
     if intake.verdict == "barzokas":
-        judgement = algorithm_1(text, draft.lexicon)
+        judgement = algorithm_1(text, draft.speller)
     elif intake.verdict == "default":
         judgement = judge(draft.text, sample)
     else:
@@ -112,6 +112,6 @@ def clean(document: Document, language: Language, intake: Intake) -> Cleaned:
 
 def beyond_repair(text: str, language: Language) -> bool:
     """Whether a text layer is empty or stays garbled after repair, so that only OCR can help."""
-    draft = _Draft(text, lexicon_for(language))
+    draft = _Draft(text, speller_for(language))
     sample = draft.mend_letters()
     return judge(draft.text, sample).verdict in ("no-content", "garbled")

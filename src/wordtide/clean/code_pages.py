@@ -5,8 +5,8 @@ import unicodedata
 from functools import cache
 from operator import itemgetter
 
-from wordtide.clean.lexicon import Kind, Lexicon
 from wordtide.clean.sample import Sample, excerpt
+from wordtide.clean.speller import Kind, Speller
 
 # A UTF-8 lead byte and a continuation byte, as Latin-1 or Windows-1252 shows them.
 _MISREAD_UTF8 = re.compile("[ÂÃÅÎÏÐÑ][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]|â€")
@@ -76,18 +76,18 @@ def _mend_utf8(text: str) -> tuple[str, int]:
     return "\n".join(mended), sum(map(str.__ne__, lines, mended))
 
 
-def mend_code_page(text: str, lexicon: Lexicon) -> tuple[str, int]:
+def mend_code_page(text: str, speller: Speller) -> tuple[str, int]:
     """Undo whichever misreading turns most of a sample into known words, and count the lines."""
     if text.isascii():
         return text, 0
-    language, sample = lexicon.language, excerpt(text)
+    language, sample = speller.language, excerpt(text)
     suspects = [_misreading(*pages, language.letters) for pages in language.code_pages]
     remedies = [s.undo for s in suspects if len(s.sign.findall(sample)) > 6 * MIN_GAIN]
     if not remedies:
         return _mend_utf8(text) if "â€" in text or _MISREAD_UTF8.search(sample) else (text, 0)
 
     def known(text: str) -> int:
-        return Sample(text, lexicon).kinds[Kind.KNOWN]
+        return Sample(text, speller).kinds[Kind.KNOWN]
 
     most, best = max(((known(undo(sample)[0]), undo) for undo in (*remedies, _mend_utf8)), key=itemgetter(0))
     return best(text) if most >= known(sample) + MIN_GAIN else (text, 0)

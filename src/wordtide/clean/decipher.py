@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from wordtide.clean.lexicon import Kind, Lexicon, strip_accents, trigram_counts
+from wordtide.clean.speller import Kind, Speller, strip_accents, trigram_counts
 
 Votes = dict[tuple[str, str], float]
 Table = dict[str, str]
@@ -22,8 +22,8 @@ COMMON_WEIGHT = 30
 class Decoder(dict[str, str]):
     """Reads words through a table. Several letters may share a symbol, so the word list chooses."""
 
-    def __init__(self, table: Table, lexicon: Lexicon) -> None:
-        self.table, self.lexicon = table, lexicon
+    def __init__(self, table: Table, speller: Speller) -> None:
+        self.table, self.speller = table, speller
         self.likeliest = str.maketrans({seen: letters[0] for seen, letters in table.items()})
         self.changing = {seen for seen, letters in table.items() if letters != seen}
         self._doubtful = {seen for seen, letters in table.items() if len(letters) > 1}
@@ -34,25 +34,25 @@ class Decoder(dict[str, str]):
 
     def _read(self, word: str) -> str:
         best = word.translate(self.likeliest)
-        lexicon = self.lexicon
-        if self._doubtful.isdisjoint(word) or (len(word) > LONGEST_COMMON and best in lexicon.words):
+        speller = self.speller
+        if self._doubtful.isdisjoint(word) or (len(word) > LONGEST_COMMON and best in speller.words):
             return best
         choices = list(map(self.table.get, word, word))
         if prod(map(len, choices)) <= MAX_READINGS:
             readings = list(map("".join, product(*map(str.lower, choices))))
-            for listed in (lexicon.language.common_words, lexicon.words, lexicon.unaccented):
+            for listed in (speller.language.common_words, speller.words, speller.unaccented):
                 if found := next(filter(listed.__contains__, readings), None):
                     return _cased_like(best, found)
-            older = not lexicon.older_letters.isdisjoint(word)
-            if older and (found := next(filter(lexicon.lists, readings), None)):
+            older = not speller.older_letters.isdisjoint(word)
+            if older and (found := next(filter(speller.lists, readings), None)):
                 return _cased_like(best, found)
         return _cased_like(best, self._guess([letters.lower() for letters in choices]))
 
     def _guess(self, choices: list[str]) -> str:
         """Read an unlisted word as far as some listed word begins so, and the rest by its runs of letters."""
-        lexicon, stems = self.lexicon, [""]
+        speller, stems = self.speller, [""]
         for letters in choices:
-            longer = [stem + new for stem in stems for new in letters if lexicon.begins(stem + new)]
+            longer = [stem + new for stem in stems for new in letters if speller.begins(stem + new)]
             if not longer:
                 break
             stems = longer
@@ -61,7 +61,7 @@ class Decoder(dict[str, str]):
         spelling = f"  {stem}{''.join(letters[0] for letters in choices[len(stem) :])}  "
         for place, letters in enumerate(choices[len(stem) :], 2 + len(stem)):
             if len(letters) > 1:
-                new = lexicon.likeliest(letters, spelling[place - 2 : place + 3])
+                new = speller.likeliest(letters, spelling[place - 2 : place + 3])
                 spelling = spelling[:place] + new + spelling[place + 1 :]
         return spelling[2:-2]
 
@@ -72,18 +72,18 @@ def _cased_like(model: str, word: str) -> str:
     return "".join([new.upper() if old.isupper() else new for old, new in zip(model, word, strict=False)])
 
 
-def learn_small_letters(words: list[str], lexicon: Lexicon) -> Decoder:
-    return Decoder(_match_trigrams(words, lexicon), lexicon)
+def learn_small_letters(words: list[str], speller: Speller) -> Decoder:
+    return Decoder(_match_trigrams(words, speller), speller)
 
 
 def refine(decoder: Decoder, words: list[str]) -> Decoder:
     # Most words that are nearly right are only unlisted, so a letter needs more than a stray vote.
-    return Decoder(_table(_votes(decoder, words), least=2, floor=0.02), decoder.lexicon)
+    return Decoder(_table(_votes(decoder, words), least=2, floor=0.02), decoder.speller)
 
 
 def learn_capitals(decoder: Decoder, words: list[str]) -> Decoder:
     """Add the capitals to a table of small letters. A font swaps them in a way of their own."""
-    capitals = strip_accents(decoder.lexicon.alphabet).upper()
+    capitals = strip_accents(decoder.speller.alphabet).upper()
 
     def extended(votes: Votes) -> Decoder:
         table = _table(votes, least=2.2, floor=0.15)
@@ -92,7 +92,7 @@ def learn_capitals(decoder: Decoder, words: list[str]) -> Decoder:
         table |= {
             seen: letters + seen for seen, letters in table.items() if seen in capitals and seen not in shown
         }
-        return Decoder(table | decoder.table, decoder.lexicon)
+        return Decoder(table | decoder.table, decoder.speller)
 
     votes = _initial_votes(decoder, [word for word in words if word[0] not in decoder.table])
     # Some capitals hardly ever begin a word.
@@ -104,19 +104,19 @@ def learn_capitals(decoder: Decoder, words: list[str]) -> Decoder:
 
 def _votes(decoder: Decoder, words: list[str]) -> Votes:
     """Count the letters of known readings, and of readings that one change makes known."""
-    lexicon = decoder.lexicon
-    known = [word for word in words if lexicon.lists(decoder[word]) and len(decoder[word]) == len(word)]
+    speller = decoder.speller
+    known = [word for word in words if speller.lists(decoder[word]) and len(decoder[word]) == len(word)]
     pairs = zip("".join(known), "".join(map(decoder.__getitem__, known)), strict=True)
     votes: Votes = defaultdict(float, Counter(pairs))
-    unknown = [word for word in words if len(word) > 3 and not lexicon.lists(decoder[word])]
+    unknown = [word for word in words if len(word) > 3 and not speller.lists(decoder[word])]
     for word in unknown[:MAX_FIXED]:
-        listed = (lexicon.unaccented if word.isupper() else None) or lexicon.words
+        listed = (speller.unaccented if word.isupper() else None) or speller.words
         reading = decoder[word].lower()
         # Another ending is more often an unlisted form than a swap.
         fixes = [
             (place, new)
             for place in range(len(word) - 2)
-            for new in _fillers(reading[:place], reading[place + 1 :], lexicon.alphabet, listed)
+            for new in _fillers(reading[:place], reading[place + 1 :], speller.alphabet, listed)
         ]
         for place, new in fixes:
             votes[word[place], new] += 1 / len(fixes)
@@ -125,19 +125,19 @@ def _votes(decoder: Decoder, words: list[str]) -> Votes:
 
 def _initial_votes(decoder: Decoder, words: list[str]) -> Votes:
     """Share out each capitalised word among the initials that would make it known."""
-    lexicon = decoder.lexicon
+    speller = decoder.speller
     options = defaultdict(list)
     for word in words:
         rest = decoder[word[1:]]
-        if (plain := word[1:].translate(decoder.likeliest)) in lexicon.common_endings:
+        if (plain := word[1:].translate(decoder.likeliest)) in speller.common_endings:
             rest = plain
         if not rest.islower():
             continue
-        fits = _fillers("", rest, lexicon.alphabet, lexicon.words)
-        if (own := word[0].lower()) not in fits and lexicon[own + rest] == Kind.KNOWN:
+        fits = _fillers("", rest, speller.alphabet, speller.words)
+        if (own := word[0].lower()) not in fits and speller[own + rest] == Kind.KNOWN:
             # Right but for its accents: it needs no other initial.
             fits = [own]
-        common = lexicon.language.common_words
+        common = speller.language.common_words
         if fits:
             options[word[0]].append(
                 {new.upper(): COMMON_WEIGHT if new + rest in common else 1 for new in fits}
@@ -153,7 +153,7 @@ def _initial_votes(decoder: Decoder, words: list[str]) -> Votes:
                     counts[letter] += odds[letter] * weight / total * min(weight, 2)
             odds = counts
         # A symbol that is no letter of the language must stand for one, so less evidence will do.
-        trust = 1 if strip_accents(symbol).lower() in lexicon.alphabet else 2
+        trust = 1 if strip_accents(symbol).lower() in speller.alphabet else 2
         votes.update(((symbol, letter), trust * count) for letter, count in odds.items())
     return votes
 
@@ -162,13 +162,13 @@ def _fillers(before: str, after: str, alphabet: str, listed: frozenset[str]) -> 
     return [new for new in alphabet[1:] if f"{before}{new}{after}" in listed]
 
 
-def _match_trigrams(words: list[str], lexicon: Lexicon) -> Table:
+def _match_trigrams(words: list[str], speller: Speller) -> Table:
     """Find by expectation maximisation how the word list's runs of letters best give the book's."""
     symbols = " " + "".join(symbol for symbol, _ in Counter("".join(words)).most_common(MAX_SYMBOLS))
     seen = trigram_counts(words, symbols)
-    true = lexicon.trigrams / lexicon.trigrams.sum() + np.float32(1e-8)
+    true = speller.trigrams / speller.trigrams.sum() + np.float32(1e-8)
     # shown[t, s] is the chance that letter t is shown as symbol s. Only the space is certain.
-    shown = np.array([[1 + 3 * (t == s) for s in symbols] for t in lexicon.alphabet], np.float32)
+    shown = np.array([[1 + 3 * (t == s) for s in symbols] for t in speller.alphabet], np.float32)
     shown[0, 1:] = shown[1:, 0] = 0
     # Pairs of letters are far cheaper than triples, and come close.
     true_pairs, seen_pairs = true.sum(0), seen.sum(0)
@@ -189,7 +189,7 @@ def _match_trigrams(words: list[str], lexicon: Lexicon) -> Table:
         final = true.reshape(-1, len(true)).T @ (shown @ back).reshape(-1, len(symbols))
         shown = shown * (last_two @ ratio.T + middle + final) + 1e-6
     counts = {
-        (symbols[s], lexicon.alphabet[t]): float(shown[t, s]) for t, s in np.argwhere(shown > 1) if s and t
+        (symbols[s], speller.alphabet[t]): float(shown[t, s]) for t, s in np.argwhere(shown > 1) if s and t
     }
     return _table(counts, least=1.5, floor=0.15)
 

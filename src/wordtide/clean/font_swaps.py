@@ -9,8 +9,8 @@ from itertools import compress, repeat
 import numpy as np
 
 from wordtide.clean.decipher import Decoder, learn_capitals, learn_small_letters, refine
-from wordtide.clean.lexicon import WORD, Kind, Lexicon
 from wordtide.clean.sample import Sample
+from wordtide.clean.speller import WORD, Kind, Speller
 from wordtide.languages.detect import spread_sample
 
 Lines = list[list[str]]
@@ -28,17 +28,17 @@ NO_LETTER = frozenset("\ufffd`~{\\")
 
 def mend_font_swap(text: str, sample: Sample) -> tuple[str, int]:
     """Decode the lines that are set in a swapping font, and count the words that changed."""
-    lexicon, distinct = sample.lexicon, set(sample.words)
-    if len(distinct) < MIN_WORDS or not lexicon.words:
+    speller, distinct = sample.speller, set(sample.words)
+    if len(distinct) < MIN_WORDS or not speller.words:
         return text, 0
     broken = {word for word in sample.broken if len(word) > 2}
-    fonts = _learn_fonts(text, lexicon) if _suggests_swap(broken, distinct) else []
+    fonts = _learn_fonts(text, speller) if _suggests_swap(broken, distinct) else []
     if not fonts and _lacks_common_words(sample):
-        fonts = _learn_small_swap(text, lexicon)
-    if not fonts and _has_wrong_capitals(distinct, lexicon):
-        fonts = [Decoder({}, lexicon)]
+        fonts = _learn_small_swap(text, speller)
+    if not fonts and _has_wrong_capitals(distinct, speller):
+        fonts = [Decoder({}, speller)]
     if fonts:
-        words = _telling_words("\n".join(spread_sample(text, 60, 1_000)), lexicon)
+        words = _telling_words("\n".join(spread_sample(text, 60, 1_000)), speller)
         capitalised = list(dict.fromkeys(word for word in words if not word[0].islower()))[:MAX_WORDS]
         fonts = [learn_capitals(font, capitalised) for font in fonts]
     fonts = [font for font in fonts if font.changing]
@@ -66,42 +66,42 @@ def _lacks_common_words(sample: Sample) -> bool:
         return False
     commonest = Counter(word for word in sample.words if len(word) > 1 and word.islower()).most_common(12)
     unknown = sum(
-        sample.lexicon[word] in (Kind.PLAUSIBLE, Kind.BROKEN) for word, count in commonest if count > 1
+        sample.speller[word] in (Kind.PLAUSIBLE, Kind.BROKEN) for word, count in commonest if count > 1
     )
     return unknown >= 3
 
 
-def _learn_small_swap(text: str, lexicon: Lexicon) -> list[Decoder]:
-    words = _telling_words("\n".join(spread_sample(text, 60, 300)), lexicon)
-    small = [word for word in words if len(word) > 2 and word.islower() and lexicon[word] != Kind.FOREIGN]
-    font = _learn_font(_distinct([small]), lexicon)
+def _learn_small_swap(text: str, speller: Speller) -> list[Decoder]:
+    words = _telling_words("\n".join(spread_sample(text, 60, 300)), speller)
+    small = [word for word in words if len(word) > 2 and word.islower() and speller[word] != Kind.FOREIGN]
+    font = _learn_font(_distinct([small]), speller)
     return [] if font is None else [font]
 
 
-def _has_wrong_capitals(words: set[str], lexicon: Lexicon) -> bool:
+def _has_wrong_capitals(words: set[str], speller: Speller) -> bool:
     """Whether several unknown words are common ones but for their capital."""
-    endings = lexicon.common_endings
-    return sum(not w[0].islower() and lexicon[w] != Kind.KNOWN for w in words if w[1:] in endings) >= 3
+    endings = speller.common_endings
+    return sum(not w[0].islower() and speller[w] != Kind.KNOWN for w in words if w[1:] in endings) >= 3
 
 
-def _telling_words(text: str, lexicon: Lexicon) -> list[str]:
+def _telling_words(text: str, speller: Speller) -> list[str]:
     """Words to learn from. The list lacks older accents, and some signs stand for no one letter."""
-    older = lexicon.older_letters
+    older = speller.older_letters
     return [word for word in WORD.findall(text) if NO_LETTER.isdisjoint(word) and older.isdisjoint(word)]
 
 
-def _is_damaged(words: list[str], lexicon: Lexicon) -> bool:
-    return 5 * list(map(lexicon.__getitem__, words)).count(Kind.BROKEN) >= max(len(words), 1)
+def _is_damaged(words: list[str], speller: Speller) -> bool:
+    return 5 * list(map(speller.__getitem__, words)).count(Kind.BROKEN) >= max(len(words), 1)
 
 
-def _damaged_lines(text: str, lexicon: Lexicon) -> Lines:
+def _damaged_lines(text: str, speller: Speller) -> Lines:
     """The uncapitalised words of damaged lines from all over the book."""
     lines, total = [], 0
     passages = spread_sample(text, 120, 240)
     for line in "\n".join(passage for start in range(4) for passage in passages[start::4]).split("\n"):
-        words = [word for word in _telling_words(line, lexicon) if len(word) > 2 and word[0].islower()]
-        if _is_damaged(words, lexicon):
-            lines.append([word for word in words if lexicon[word] != Kind.FOREIGN])
+        words = [word for word in _telling_words(line, speller) if len(word) > 2 and word[0].islower()]
+        if _is_damaged(words, speller):
+            lines.append([word for word in words if speller[word] != Kind.FOREIGN])
             total += len(words)
             if total > 2 * MAX_WORDS:
                 break
@@ -112,15 +112,15 @@ def _distinct(lines: Lines) -> list[str]:
     return list(dict.fromkeys(word for line in lines for word in line))[:MAX_WORDS]
 
 
-def _learn_fonts(text: str, lexicon: Lexicon) -> list[Decoder]:
+def _learn_fonts(text: str, speller: Speller) -> list[Decoder]:
     """Learn one font from the damaged lines, then the next from those that it leaves damaged."""
-    lines = _damaged_lines(text, lexicon)
+    lines = _damaged_lines(text, speller)
     fonts: list[Decoder] = []
-    while len(fonts) < MAX_FONTS and (font := _learn_font(_distinct(lines), lexicon)) is not None:
+    while len(fonts) < MAX_FONTS and (font := _learn_font(_distinct(lines), speller)) is not None:
         mended: Lines = []
         left: Lines = []
         for line in lines:
-            (left if _is_damaged([font[word] for word in line], lexicon) else mended).append(line)
+            (left if _is_damaged([font[word] for word in line], speller) else mended).append(line)
         if 2 * len(mended) < len(left):
             break
         fonts.append(refine(font, _distinct(mended)) if 5 * len(left) > len(mended) else font)
@@ -128,7 +128,7 @@ def _learn_fonts(text: str, lexicon: Lexicon) -> list[Decoder]:
     return fonts
 
 
-def _learn_font(words: list[str], lexicon: Lexicon) -> Decoder | None:
+def _learn_font(words: list[str], speller: Speller) -> Decoder | None:
     # Short words can be made to spell something under almost any table.
     long = [word for word in words if len(word) > 4]
     if len(long) < MIN_WORDS:
@@ -136,13 +136,13 @@ def _learn_font(words: list[str], lexicon: Lexicon) -> Decoder | None:
     probe = long[:: 1 + len(long) // PROBE]
 
     def known(font: Decoder) -> float:
-        return sum(lexicon.lists(font[word]) for word in probe) / len(probe)
+        return sum(speller.lists(font[word]) for word in probe) / len(probe)
 
-    unchanged = Decoder({}, lexicon)
+    unchanged = Decoder({}, speller)
     # Old spelling is no swap, however regular it is.
-    spellings = ([word, *lexicon.language.respellings(word)] for word in probe)
-    before = sum(any(map(lexicon.lists, each)) for each in spellings) / len(probe)
-    font = learn_small_letters(words, lexicon)
+    spellings = ([word, *speller.language.respellings(word)] for word in probe)
+    before = sum(any(map(speller.lists, each)) for each in spellings) / len(probe)
+    font = learn_small_letters(words, speller)
     if len(words) < FEW_WORDS and before > 0.05:
         # Few words say little about runs of letters, but a small swap can be found by starting from none.
         font = max(font, refine(unchanged, words), key=known)
@@ -159,8 +159,8 @@ def _learn_font(words: list[str], lexicon: Lexicon) -> Decoder | None:
 
 def _gains(font: Decoder, words: set[str]) -> dict[str, int]:
     """For each word, 1 where only its reading is known and -1 where only the word itself is."""
-    lists, other_script = font.lexicon.lists, bool(font.lexicon.language.letters)
-    lone = font.lexicon.language.one_letter_words
+    lists, other_script = font.speller.lists, bool(font.speller.language.letters)
+    lone = font.speller.language.one_letter_words
     gains = dict.fromkeys(words, 0)
     for word in words:
         if font.changing.isdisjoint(word) or (other_script and len(word) > 1 and word.isascii()):

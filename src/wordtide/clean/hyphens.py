@@ -3,7 +3,7 @@
 import re
 
 from wordtide.clean.letters import word_start
-from wordtide.clean.lexicon import Lexicon
+from wordtide.clean.speller import Speller
 
 _BREAK = r"[ \t\r]*[\n\f]\s*"
 _LETTERS = r"([^\W\d_]+)"
@@ -24,7 +24,7 @@ def drop_soft_hyphens(text: str) -> tuple[str, int]:
     return text, total
 
 
-def join_broken_words(text: str, lexicon: Lexicon) -> tuple[str, int]:
+def join_broken_words(text: str, speller: Speller) -> tuple[str, int]:
     """Join the halves of each broken word. A true compound keeps its hyphen."""
     total = 0
     for mark, pattern in _LINE_ENDS.items():
@@ -39,7 +39,7 @@ def join_broken_words(text: str, lexicon: Lexicon) -> tuple[str, int]:
             spaced = text[match.start() - 1] == " "
             end = match.start() - spaced
             left, right = text[word_start(text, end) : end], match[1]
-            joint = _joint(left, right, spaced, compounds, lexicon) if left else None
+            joint = _joint(left, right, spaced, compounds, speller) if left else None
             if joint is not None:
                 pieces += [text[done:end], joint]
                 done = match.end()
@@ -49,10 +49,10 @@ def join_broken_words(text: str, lexicon: Lexicon) -> tuple[str, int]:
 
 
 def _joint(
-    left: str, right: str, spaced: bool, compounds: set[tuple[str, str]], lexicon: Lexicon
+    left: str, right: str, spaced: bool, compounds: set[tuple[str, str]], speller: Speller
 ) -> str | None:
     """What goes between the halves: nothing, a hyphen, or None where they are separate words."""
-    first, second, words = left.lower(), right.lower(), lexicon.words
+    first, second, words = left.lower(), right.lower(), speller.words
     if spaced:
         return "" if right.islower() and first + second in words and not {first, second} <= words else None
     if (first, second) in compounds:
@@ -61,12 +61,12 @@ def _joint(
         return "-" if left[0].isupper() else None
     if first + second in words:
         return ""
-    if second in lexicon.language.conjunctions:
+    if second in speller.language.conjunctions:
         return None
     if (
         min(len(first), len(second)) > 2
         and {first, second} <= words
-        and not lexicon.language.closes_compounds
+        and not speller.language.closes_compounds
     ):
         return "-"
     return ""

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from wordtide.clean.lexicon import Kind, Lexicon
 from wordtide.clean.sample import Sample
+from wordtide.clean.speller import Kind, Speller
 
 OLD_TYPE = (
     *(("ﬀ", "ff"), ("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬃ", "ffi"), ("ﬄ", "ffl")),
@@ -35,7 +35,7 @@ def restore_spaces(text: str, sample: Sample) -> tuple[str, int]:
     """Where a font has no space, an extractor puts its glyph's number or the replacement character."""
     for mark in "\ufffd\x03":
         if 20 * sample.text.count(mark) > len(sample.words):
-            trial = Sample(sample.text.replace(mark, " "), sample.lexicon)
+            trial = Sample(sample.text.replace(mark, " "), sample.speller)
             if trial.share(Kind.KNOWN) > 0.7 and trial.share(Kind.BROKEN) < 0.03:
                 return replace_each(text, ((mark, " "),))
     return text, 0
@@ -48,13 +48,13 @@ def close_spaced_words(text: str, sample: Sample) -> tuple[str, int]:
     def close(match: re.Match[str]) -> str:
         nonlocal closed
         word = match[0].replace(" ", "")
-        if not sample.lexicon.lists(word):
+        if not sample.speller.lists(word):
             return match[0]
         closed += 1
         return word
 
     lone = sum(len(word) == 1 for word in sample.words)
-    if lone < 0.06 * len(sample.words) or not sample.lexicon.words:
+    if lone < 0.06 * len(sample.words) or not sample.speller.words:
         return text, 0
     _SPACED.sub(close, sample.text)
     if closed < 2:
@@ -73,22 +73,22 @@ class Twins:
         self.to_native, self.to_latin = str.maketrans(latin, native), str.maketrans(native, latin)
         self.native = re.compile(f"[{letters}]")
 
-    def mend(self, word: str, lexicon: Lexicon) -> str:
+    def mend(self, word: str, speller: Speller) -> str:
         native, latin = word.translate(self.to_native), word.translate(self.to_latin)
         own = len(self.native.findall(word))
         if len(self.native.findall(native)) < len(word):
             return latin if latin.isascii() and 2 * own < len(word) else word
         if own:
-            return native if 2 * own > len(word) or lexicon[native] == Kind.KNOWN else word
-        common = lexicon.stop_words if len(word) > 1 else lexicon.language.one_letter_words
+            return native if 2 * own > len(word) or speller[native] == Kind.KNOWN else word
+        common = speller.stop_words if len(word) > 1 else speller.language.one_letter_words
         return native if native.lower() in common else word
 
 
 _twins = cache(Twins)
 
 
-def mend_mixed_words(text: str, lexicon: Lexicon) -> tuple[str, int]:
-    language = lexicon.language
+def mend_mixed_words(text: str, speller: Speller) -> tuple[str, int]:
+    language = speller.language
     if not language.letters:
         return text, 0
     twins = _twins(language.letters, *language.latin_twins)
@@ -96,7 +96,7 @@ def mend_mixed_words(text: str, lexicon: Lexicon) -> tuple[str, int]:
     for match in twins.sign.finditer(text):
         start = max(word_start(text, match.start()), done)
         word = text[start : match.end()]
-        mended = twins.mend(word, lexicon)
+        mended = twins.mend(word, speller)
         before = text[max(start - 2, 0) : start].strip()
         in_latin_phrase = word.isascii() and before.isascii() and before.isalnum()
         if mended != word and not in_latin_phrase:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from wordtide.clean.lexicon import WORD, Kind, Lexicon
+from wordtide.clean.speller import WORD, Kind, Speller
 from wordtide.languages.detect import spread_sample
 
 WINDOWS, WIDTH = 24, 220
@@ -20,28 +20,28 @@ def excerpt(text: str) -> str:
 
 
 class Sample:
-    def __init__(self, text: str, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
+    def __init__(self, text: str, speller: Speller) -> None:
+        self.speller = speller
         self.text = excerpt(text)
         self.words: list[str] = WORD.findall(_SHORTENED.sub(" ", _NOT_PROSE.sub(" ", self.text)))
 
     @cached_property
     def kinds(self) -> Counter[Kind]:
-        return Counter(map(self.lexicon.__getitem__, self.words))
+        return Counter(map(self.speller.__getitem__, self.words))
 
     @cached_property
     def broken(self) -> list[str]:
         if not self.kinds[Kind.BROKEN]:
             return []
-        return [word for word in self.words if self.lexicon[word] == Kind.BROKEN]
+        return [word for word in self.words if self.speller[word] == Kind.BROKEN]
 
     @cached_property
     def is_older(self) -> bool:
-        if not self.lexicon.language.older_words:
+        if not self.speller.language.older_words:
             return False
-        return sum(map(self.lexicon.marks_older, self.words)) >= MIN_OLDER * len(self.words)
+        return sum(map(self.speller.marks_older, self.words)) >= MIN_OLDER * len(self.words)
 
     def share(self, kind: Kind) -> float:
         """The share of one kind among the words that can be judged."""
-        unjudged = self.kinds[Kind.NEUTRAL] if self.lexicon.words else 0
+        unjudged = self.kinds[Kind.NEUTRAL] if self.speller.words else 0
         return self.kinds[kind] / max(len(self.words) - unjudged, 1)

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from wordtide.clean.lexicon import JUNK, Kind
 from wordtide.clean.sample import Sample
+from wordtide.clean.speller import JUNK, Kind
 from wordtide.languages import language_for
 from wordtide.languages.detect import detect_language
 
@@ -37,7 +37,7 @@ def judge(text: str, sample: Sample | None) -> Judgement:
         return Judgement("garbled", reason)
     if sample is None or len(sample.words) < MIN_WORDS:
         return Judgement("sound")
-    known = sample.share(Kind.KNOWN) if sample.lexicon.words else None
+    known = sample.share(Kind.KNOWN) if sample.speller.words else None
     if reason := _other_language(sample):
         return Judgement("other-language", reason, known_words=known)
     if reason := _damage(sample):
@@ -76,17 +76,17 @@ def _is_invented(sample: Sample) -> bool:
 
 
 def _other_language(sample: Sample) -> str | None:
-    lexicon = sample.lexicon
+    speller = sample.speller
     known, foreign = sample.share(Kind.KNOWN), sample.share(Kind.FOREIGN)
     # A bilingual edition is kept. Words in another script are sure to be foreign, so fewer need be known.
-    if not lexicon.words or known >= (0.5 if foreign < 0.3 else 1 - MAX_FOREIGN):
+    if not speller.words or known >= (0.5 if foreign < 0.3 else 1 - MAX_FOREIGN):
         return None
-    evidence = f"{known:.0%} of sampled words are {lexicon.language.name}"
+    evidence = f"{known:.0%} of sampled words are {speller.language.name}"
     # The detector names a language for any text at all, so that language's function words must be there.
     other = language_for(detect_language(sample.text))
     words = [word.lower() for word in sample.words if len(word) > 1]
     theirs = list(filter(other.stop_words().__contains__, words))
-    ours = sum(map(lexicon.stop_words.__contains__, words))
+    ours = sum(map(speller.stop_words.__contains__, words))
     if (
         len(set(theirs)) >= 8
         and len(theirs) > max(0.15 * len(words), 1.5 * ours)

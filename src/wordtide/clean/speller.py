@@ -49,7 +49,7 @@ def trigram_counts(words: list[str], alphabet: str) -> NDArray[np.float32]:
     return counts.reshape(size, size, size).astype(np.float32)
 
 
-class Lexicon(dict[str, Kind]):
+class Speller(dict[str, Kind]):
     """Gives the kind of any written form, and remembers it. The word list is loaded on first need."""
 
     def __init__(self, language: Language) -> None:
@@ -201,10 +201,10 @@ class Lexicon(dict[str, Kind]):
         return Kind.FOREIGN if form.isalpha() and 2 * accented <= len(latin) else Kind.BROKEN
 
 
-_LEXICONS: dict[str, Lexicon] = {}
+_SPELLERS: dict[str, Speller] = {}
 
 
-def lexicon_for(language: Language) -> Lexicon:
-    if language.code not in _LEXICONS:
-        _LEXICONS[language.code] = Lexicon(language)
-    return _LEXICONS[language.code]
+def speller_for(language: Language) -> Speller:
+    if language.code not in _SPELLERS:
+        _SPELLERS[language.code] = Speller(language)
+    return _SPELLERS[language.code]
