@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from wordtide.errors import InputError
-from wordtide.read import sources
+from wordtide.read import unpacking
 from wordtide.read.sources import find_sources, stem_of
 
 TEXT = "Η κρίση ήταν μεγάλη.\n".encode() * 50
@@ -98,9 +98,9 @@ def test_zip_members_keep_their_folders_but_an_epub_is_one_file(tmp_path):
 
 def test_a_zip_index_is_read_once_until_the_file_changes(tmp_path):
     path = pack(tmp_path / "c.zip", {f"{i}.txt": b"old" for i in range(300)})
-    before = sources._open_archive.cache_info().misses
+    before = unpacking._open_archive.cache_info().misses
     assert {content(s) for s in find_sources([path])} == {b"old"}
-    assert sources._open_archive.cache_info().misses == before + 1
+    assert unpacking._open_archive.cache_info().misses == before + 1
     assert [content(s) for s in find_sources([pack(path, {"0.txt": b"new"})])] == [b"new"]
 
 
@@ -115,7 +115,7 @@ def test_what_cannot_be_opened_is_still_listed_and_says_why(tmp_path):
 
 
 def test_limits_on_size_and_layers(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_UNPACKED", 10**5)
+    monkeypatch.setattr(unpacking, "MAX_UNPACKED", 10**5)
     write(tmp_path, "a.gz", data=bz2.compress(b"a" * 10**6))
     write(tmp_path, "b.gz", data=gzip.compress(gzip.compress(gzip.compress(gzip.compress(TEXT)))))
     for source, reason in zip(
@@ -123,3 +123,16 @@ def test_limits_on_size_and_layers(tmp_path, monkeypatch):
     ):
         with pytest.raises(InputError, match=reason):
             content(source)
+
+
+@pytest.mark.parametrize("outer", [gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("inner", [gzip.compress, bz2.compress, bytes])
+def test_any_compression_may_lie_inside_any_other(tmp_path, outer, inner):
+    write(tmp_path, "a.txt", data=outer(inner(TEXT)))
+    pack(tmp_path / "b.zip", {"b.txt": outer(inner(TEXT))})
+    assert [content(source) for source in find_sources([tmp_path])] == [TEXT, TEXT]
+
+
+def test_joined_bzip2_streams_are_read_to_the_end(tmp_path):
+    write(tmp_path, "a.bz2", data=bz2.compress(TEXT) * 3)
+    assert [content(source) for source in find_sources([tmp_path])] == [TEXT * 3]

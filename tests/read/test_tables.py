@@ -12,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordtide.errors import InputError
+from wordtide.read import decoding
 from wordtide.read.sources import find_sources
-from wordtide.read.tables import is_table, read_list, read_pairs, read_table
+from wordtide.read.tables import is_table, read_list, read_pairs, read_parts, read_table, reading
 
 HEADER = ["id", "year", "text"]
 ROWS = [("007", "1912", 'Hon såg "Åbo", och; gick.\nSedan kom han.'), ("b", None, "Två, tre")]
@@ -77,6 +78,57 @@ SAVED = {
 @pytest.mark.parametrize("name", SAVED)
 def test_every_way_of_saving_gives_the_same_table(save, name):
     assert read(save(SAVED[name], name)).to_dicts() == RECORDS
+
+
+LONG = [(f"n{i}", str(1800 + i), f"Så, rad {i}" + '\n"och" en till' * (i > 150)) for i in range(300)]
+LONG_RECORDS = [dict(zip(HEADER, row, strict=True)) for row in LONG]
+
+
+def parquet(frame):
+    out = io.BytesIO()
+    frame.write_parquet(out)
+    return out.getvalue()
+
+
+SAVED_LONG = {
+    "t.csv": written([["A title"], HEADER, *LONG]),
+    "utf16.csv": written([HEADER, *LONG]).encode("utf-16"),
+    "quoted-late.tsv": written([HEADER, *LONG], delimiter="\t"),
+    "from-r.csv": written([HEADER, *((i, *row) for i, row in enumerate(LONG, 1))]),
+    "t.jsonl": "\n".join(map(json.dumps, LONG_RECORDS)),
+    "one-line.json": json.dumps(LONG_RECORDS),
+    "indented.json": json.dumps(LONG_RECORDS, indent=2),
+    "wrapped.json": json.dumps({"documents": LONG_RECORDS}),
+    "t.parquet": parquet(pl.DataFrame(LONG_RECORDS).cast({"year": pl.Int32})),
+    "t.parquet.gz": gzip.compress(parquet(pl.DataFrame(LONG_RECORDS))),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_LONG)
+@pytest.mark.parametrize("size", [500, 611, 1000])
+def test_a_long_table_comes_in_parts_that_add_up(save, monkeypatch, name, size):
+    monkeypatch.setattr(reading, "PART_SIZE", size)
+    monkeypatch.setattr(decoding, "SAMPLE_BYTES", size)
+    parts = list(read_parts(*find_sources([save(SAVED_LONG[name], name)])))
+    assert len(parts) > 3
+    assert [row for part in parts for row in part.rows()] == LONG
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "cause"),
+    [
+        ("id,text,year\n" + "a,b,1850\n" * 200 + 'b,"open,2\nc,"z, y",3\nd,"x\n', "t.csv", "line 202"),
+        ("id,text,year\n" + "a,b,1850\n" * 200 + "b,x,y,2\n", "t.csv", "Row 201 "),
+        ('{"text": "a"}\n' * 200 + '{"text" "b"}\n' + '{"text": "a"}\n' * 200, "t.jsonl", "line 201,"),
+        (b"id,text\n" + b"a,plain\n" * 9000 + b"b,\xe5r\n", "t.csv", "not utf-8 .* --encoding"),
+    ],
+    ids=range(4),
+)
+def test_a_late_fault_is_named_with_its_place(save, monkeypatch, data, name, cause):
+    monkeypatch.setattr(reading, "PART_SIZE", 500)
+    monkeypatch.setattr(decoding, "SAMPLE_BYTES", 500)
+    with pytest.raises(InputError, match=cause):
+        read(save(data, name))
 
 
 cell = st.text('ab ,;\t"\n|', min_size=1).map(lambda text: f"x{text}y")

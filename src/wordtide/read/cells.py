@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import polars as pl
+
+from wordtide.read.columns import TEXT_COLUMNS, column_key
 from wordtide.read.decoding import decode
-from wordtide.read.metadata import TEXT_COLUMNS, column_key
 
 
 def as_text(value: object) -> str | None:
@@ -37,3 +39,9 @@ def flatten(record: Mapping[Any, object]) -> dict[str, str | None]:
         else:
             fields[str(key)] = as_text(value)
     return fields
+
+
+def frame_of(rows: Sequence[Mapping[str, str | None]], columns: Sequence[str] = ()) -> pl.DataFrame:
+    """Flattened records as a table, which has these columns even if no record does."""
+    names = dict.fromkeys([*columns, *(key for row in rows for key in row)])
+    return pl.DataFrame([pl.Series(name, [row.get(name) for row in rows], pl.String) for name in names])

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from wordtide.read.dates import parse_date
-from wordtide.read.lives import FIRST_WORK, life_years, with_lives
-from wordtide.read.metadata import (
+from wordtide.read.columns import (
     AUTHOR_COLUMNS,
     RELEASE,
     column_key,
     columns_named,
     date_columns,
-    match_rows,
 )
+from wordtide.read.dates import parse_date
+from wordtide.read.lives import FIRST_WORK, life_years, with_lives
+from wordtide.read.metadata import match_rows
 from wordtide.read.names import name_dates
 from wordtide.read.spans import FIRST, LAST, first_known, only_where, parse_each, stated_dates
 from wordtide.settings import LifeDates

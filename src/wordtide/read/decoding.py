@@ -1,33 +1,68 @@
 """Bytes to text."""
 
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO, TextIO
+
 from wordtide.errors import InputError, SettingError
 
+SAMPLE_BYTES = 4 << 20
+"""How much of a stream tells its encoding."""
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = ("cp1252", "cp1253", "cp1251", "iso8859-7")
 
 
 def decode(data: bytes, encoding: str | None = None, *, declared: str | None = None) -> str:
     """The text in `data`, without its byte-order mark. A `declared` encoding is one more candidate."""
+    encoding = encoding or _encoding_of(data, declared)
+    with _explained(encoding, "This"):
+        return data.decode(encoding).removeprefix("\ufeff")
+
+
+@contextmanager
+def decoded(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[TextIO]:
+    """A stream's text, without its byte-order mark and with its own line ends."""
+    encoding = encoding or _encoding_of(stream.read(SAMPLE_BYTES), None, name)
+    stream.seek(0)
+    with _explained(encoding, name), io.TextIOWrapper(stream, encoding, newline="") as text:
+        if text.read(1) != "\ufeff":
+            text.seek(0)
+        yield text
+
+
+def as_ascii(head: bytes) -> bytes:
+    """Markup is ASCII, so without byte-order marks and zeros it looks alike in every encoding."""
+    return head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+
+
+def _encoding_of(data: bytes, declared: str | None, name: str = "This") -> str:
     import chardet
 
-    name = (
-        encoding
-        or chardet.detect(
-            data,
-            include_encodings=filter(None, (*_UNICODE, *_CODE_PAGES, declared)),
-            max_bytes=len(data) + 1,
-            no_match_encoding=None,
-            compat_names=False,
-        )["encoding"]
-    )
-    if name is None:
+    encoding = chardet.detect(
+        data,
+        include_encodings=filter(None, (*_UNICODE, *_CODE_PAGES, declared)),
+        max_bytes=len(data) + 1,
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
         raise InputError(
-            "This is not text in UTF-8, UTF-16 or a Western, Greek or Cyrillic code page. "
+            f"{name} is not text in UTF-8, UTF-16 or a Western, Greek or Cyrillic code page. "
             "If it is text, name its encoding, as in --encoding utf-8 or --encoding cp1250."
         )
+    return "utf-8" if encoding == "ascii" else encoding  # A stream may only start as ASCII.
+
+
+@contextmanager
+def _explained(encoding: str, name: str) -> Iterator[None]:
     try:
-        return data.decode(name).removeprefix("\ufeff")
+        "".encode(encoding)
     except LookupError as error:
-        raise SettingError(f'"{name}" is not an encoding. Try a name like utf-8 or cp1253.') from error
+        raise SettingError(f'"{encoding}" is not an encoding. Try a name like utf-8 or cp1253.') from error
+    try:
+        yield
     except UnicodeError as error:
-        raise InputError(f"This is not {name} text ({error}). Name its encoding with --encoding.") from error
+        raise InputError(
+            f"{name} is not {encoding} text throughout ({error}). Name its encoding with --encoding."
+        ) from error

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from wordtide.read.dates import Years
-from wordtide.read.metadata import (
+from wordtide.read.columns import (
     BIRTH,
     DEATH,
     TRANSLATOR_COLUMNS,
     column_key,
     columns_named,
 )
+from wordtide.read.dates import Years
 from wordtide.read.spans import FIRST, SPAN, first_known, only_where, parse_each, stated_dates
 from wordtide.settings import LifeDates
 

@@ -9,9 +9,9 @@ import polars as pl
 
 from wordtide.errors import InputError
 from wordtide.read.cells import as_text, flatten
+from wordtide.read.columns import ID_COLUMNS, TEXT_COLUMNS, column_key, columns_named, date_columns
 from wordtide.read.dates import parse_date
 from wordtide.read.document import Document
-from wordtide.read.metadata import ID_COLUMNS, TEXT_COLUMNS, column_key, columns_named, date_columns
 from wordtide.read.sources import EXTENSIONS
 
 PROSE_WORDS = 30

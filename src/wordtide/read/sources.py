@@ -1,37 +1,20 @@
 """From what the user names (files, folders, globs, zip archives) to a list of things to read."""
 
-import bz2
 import glob
-import gzip
-import io
-import lzma
 import os
 import re
 import unicodedata
 import zipfile
-import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO
 
 from wordtide.errors import InputError
+from wordtide.read.unpacking import archive_at, explained, open_unpacked
 
-MAX_LAYERS = 3
-"""Layers of compression around one file."""
-MAX_UNPACKED = 2**30
-MAX_RATIO = 200
-"""A file may unpack to MAX_UNPACKED bytes, or to this many times its packed size if that is more."""
-
-_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-}
-_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeError)
 EXTENSIONS = (
     r"(?i)(\.(te?xt|md|pdf|epub|docx?|odt|rtf|x?html?|xml|tei|alto|conllu?|vrt|csv|tsv|tab|jsonl?|ndjson"
     r"|parquet|xls[xmb]?|ods|gz|bz2|xz|zip|utf-?8))+$"
@@ -44,7 +27,7 @@ _OTHER_ARCHIVES = re.compile(r"\.(tar(\.\w+)?|tgz|7z|rar)$", re.IGNORECASE)
 _STUDY_MARK = "wordtide.json"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Source:
     """One file, or one member of a zip archive."""
 
@@ -62,87 +45,7 @@ class Source:
         """The unpacked bytes, as a stream. Damage raises InputError, here or while reading."""
         if self.problem:
             raise InputError(self.problem)
-        with ExitStack() as opened, _explained(self.name):
-            if self.member is None:
-                stream: Any = opened.enter_context(self.path.open("rb"))
-                packed = self.size
-            else:
-                archive = _archive(self.path)
-                stream = opened.enter_context(archive.open(self.member))
-                packed = archive.getinfo(self.member).compress_size
-            layers = 0
-            while unpack := _unpacker(stream.peek(10)):
-                layers += 1
-                if layers > MAX_LAYERS:
-                    raise InputError(f"{self.name} is compressed over {MAX_LAYERS} times. Unpack it first.")
-                stream = opened.enter_context(unpack(stream))
-            parts = opened.pop_all()
-        if self.member is None and not layers:
-            return cast(BinaryIO, stream)
-        limit = max(MAX_UNPACKED, MAX_RATIO * packed)
-        return io.BufferedReader(_Unpacked(stream, parts, self.name, limit), 2**16)
-
-
-class _Unpacked(io.RawIOBase):
-    """An unpacking stream that stops at a size limit and reports damage as InputError."""
-
-    def __init__(self, stream: BinaryIO, parts: ExitStack, name: str, limit: int) -> None:
-        self._stream, self._parts, self._name, self._limit = stream, parts, name, limit
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        with _explained(self._name):
-            data = self._stream.read(len(buffer))
-        if self._stream.tell() > self._limit:
-            raise InputError(
-                f"{self._name} unpacks to more than {self._limit:,} bytes, the limit for a file of its "
-                "size. If it is genuine, unpack it yourself and add the result."
-            )
-        buffer[: len(data)] = data
-        return len(data)
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        with _explained(self._name):
-            return self._stream.seek(offset, whence)
-
-    def tell(self) -> int:
-        return self._stream.tell()
-
-    def close(self) -> None:
-        self._parts.close()
-        super().close()
-
-
-@contextmanager
-def _explained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except _DAMAGE as error:
-        if isinstance(error, OSError) and error.strerror:
-            raise InputError(f"{name} cannot be opened: {error.strerror}. Check the file.") from error
-        if "password" in str(error):
-            raise InputError(f"{name} is in an archive with a password. Unpack it first.") from error
-        raise InputError(f"{name} cannot be unpacked ({error}). Fetch or pack it again.") from error
-
-
-def _unpacker(start: bytes) -> Callable[[Any], Any] | None:
-    return next((unpack for magic, unpack in _UNPACKERS.items() if re.match(magic, start)), None)
-
-
-def _archive(path: Path) -> zipfile.ZipFile:
-    """Kept open, since reading the index once for each member would take quadratic time."""
-    status = path.stat()
-    return _open_archive(path, (status.st_mtime_ns, status.st_size, status.st_ino, os.getpid()))
-
-
-@lru_cache(maxsize=4)
-def _open_archive(path: Path, version: tuple[int, ...]) -> zipfile.ZipFile:
-    return zipfile.ZipFile(path)
+        return open_unpacked(self.path, self.member, self.name)
 
 
 def stem_of(name: str) -> str:
@@ -154,11 +57,19 @@ def find_sources(inputs: Iterable[str | Path]) -> list[Source]:
     """Every file under the inputs, once each, in a fixed order."""
     paths = [Path(os.path.expanduser(given)) for given in inputs]  # noqa: PTH111 (Path raises on "~$a.txt")
     found: dict[tuple[Path, str | None], Source] = {}
+    real_folder = cache(_real)
     for given, label in zip(paths, _labels(paths), strict=True):
         for path, folders in _files(given):
-            for source in _sources(path, folders, label):
+            is_link = os.path.islink(path)  # noqa: PTH114 (Path raises where permission is lacking)
+            real = _real(path) if is_link else real_folder(path.parent) / path.name
+            for source in _sources(path, real, folders, label):
                 found.setdefault((source.path, source.member), source)
     return list(found.values())
+
+
+def _real(path: Path) -> Path:
+    """Unlike Path.resolve, this does not raise on a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def _files(given: Path) -> Iterator[tuple[Path, tuple[str, ...]]]:
@@ -194,11 +105,11 @@ def _walk(folder: Path, names: tuple[str, ...], seen: set[Path]) -> Iterator[tup
         return
     seen.add(folder.resolve())
     try:
-        entries = sorted(folder.iterdir())
+        entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
     except OSError:
         yield folder, names[:-1]  # Opening it will give the reason.
         return
-    if folder / _STUDY_MARK in entries:
+    if any(entry.name == _STUDY_MARK for entry in entries):
         return
     for entry in entries:
         if _LITTER.fullmatch(entry.name):
@@ -209,11 +120,9 @@ def _walk(folder: Path, names: tuple[str, ...], seen: set[Path]) -> Iterator[tup
             yield entry, names
 
 
-def _sources(path: Path, folders: tuple[str, ...], label: str) -> list[Source]:
-    real = Path(os.path.realpath(path))
-
+def _sources(path: Path, real: Path, folders: tuple[str, ...], label: str) -> list[Source]:
     def source(parts: Sequence[str], size: int, member: str | None, problem: str | None) -> Source:
-        *above, name = (_printable(part) for part in (*folders, *parts))
+        name = _printable(parts[-1])
         if _OTHER_ARCHIVES.search(name) or (member and name.lower().endswith(".zip")):
             problem = f"{name} is an archive, and only zips that are not nested are opened. Unpack it first."
         return Source(
@@ -221,20 +130,20 @@ def _sources(path: Path, folders: tuple[str, ...], label: str) -> list[Source]:
             member=member,
             name=name,
             stem=stem_of(name),
-            folders=tuple(filter(None, above)),
+            folders=_folder_names((*folders, *parts[:-1])),
             label=label,
             size=size,
             problem=problem,
         )
 
     try:
-        with _explained(path.name):
+        with explained(path.name):
             size = real.stat().st_size
             if not (real.is_file() or real.is_dir()):
                 raise InputError(f"{path.name} is a pipe or a device. Save its text to a file and add that.")
-            if path.suffix.lower() != ".zip" or _is_package(_archive(real)):
+            if path.suffix.lower() != ".zip" or _is_package(archive_at(real)):
                 return [source([path.name], size, None, None)]
-            members = sorted(_members(_archive(real)), key=lambda member: member[0])
+            members = sorted(_members(archive_at(real)), key=lambda member: member[0])
     except InputError as error:
         return [source([path.name], 0, None, _printable(str(error)))]
     return [source([path.stem, *parts], info.file_size, info.filename, None) for parts, info in members]
@@ -275,6 +184,12 @@ def _labels(paths: Sequence[Path]) -> list[str]:
         return "/".join(next(unique, whole))
 
     return [_printable(label(path)) for path in inputs]
+
+
+@lru_cache
+def _folder_names(folders: tuple[str, ...]) -> tuple[str, ...]:
+    """Cached so that the files of one folder share the tuple."""
+    return tuple(map(_printable, filter(None, folders)))
 
 
 def _printable(name: str) -> str:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordtide.read.formats import tokens
+from wordtide.read.formats import sparv, tokens
 
 SPARV = """<?xml version="1.0" encoding="UTF-8"?>
 <!-- export -->
@@ -134,3 +134,12 @@ def test_lemmas_line_up_with_words_whatever_they_hold(read, sentences):
     words = [["_".join(word.split()) for word, _, _ in s if word.strip()] for s in sentences]
     assert [line.split(" ") for line in text.text.split("\n")] == [line for line in words if line]
     assert [len(line.split(" ")) for line in text.lemmas.split("\n")] == [len(line) for line in words if line]
+
+
+@pytest.mark.parametrize("size", [60, 97, 250])
+@pytest.mark.parametrize("form", ["new", "old", "lemma twice"])
+def test_sparv_is_the_same_wherever_its_blocks_end(read, monkeypatch, form, size):
+    data = FORMS[form].encode()
+    whole = read(data)
+    monkeypatch.setattr(sparv, "blocks_of", lambda _: (data[i : i + size] for i in range(0, len(data), size)))
+    assert read(data) == whole

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import groupby
-from typing import IO
+from typing import BinaryIO
 
 import pypdfium2 as pdfium
 
@@ -16,6 +16,7 @@ from wordtide.read.formats import ocr
 from wordtide.read.formats.header import filled
 from wordtide.read.formats.limits import whole
 from wordtide.read.sources import Source
+from wordtide.read.unpacking import is_packed
 from wordtide.settings import Intake
 
 STAMP_CHARACTERS = 80
@@ -31,9 +32,8 @@ def read(source: Source, intake: Intake, garbled: Callable[[str], bool]) -> Iter
     yield document
 
 
-def _open(source: Source, stream: IO[bytes]) -> pdfium.PdfDocument:
-    is_packed = source.member is not None or getattr(stream, "name", None) != str(source.path)
-    data = whole(source) if is_packed else None
+def _open(source: Source, stream: BinaryIO) -> pdfium.PdfDocument:
+    data = whole(source) if is_packed(stream) else None
     if data is None:
         stream.seek(max(0, stream.seek(0, os.SEEK_END) - TAIL_BYTES))
     tail = stream.read() if data is None else data[-TAIL_BYTES:]

@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 
 from wordtide.errors import InputError
+from wordtide.read.decoding import as_ascii
 from wordtide.read.formats.limits import blocks_of
 from wordtide.read.sources import Source
 
@@ -62,14 +63,9 @@ def is_pdf(head: bytes) -> bool:
     return re.search(rb"%PDF-\d\.\d *[\r\n%]", head[:1024]) is not None
 
 
-def _as_ascii(head: bytes) -> bytes:
-    """Markup is ASCII, so without byte-order marks and zeros it looks alike in every encoding."""
-    return head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-
-
 def root_of(head: bytes) -> str | None:
     """The lower-case name of the first element, if the file starts like XML or HTML."""
-    found = ROOT.match(_as_ascii(head))
+    found = ROOT.match(as_ascii(head))
     return found[1].decode().lower() if found else None
 
 
@@ -86,7 +82,7 @@ def format_of(source: Source, *, as_is: bool) -> str:
         if re.match(signature, head):
             raise InputError(f"The file is {kind}, which Wordtide does not read. {advice}")
     suffix = PurePath(source.name).suffix.lower()
-    name = _text_format(_as_ascii(head), as_is=as_is, is_txt=suffix == ".txt")
+    name = _text_format(as_ascii(head), as_is=as_is, is_txt=suffix == ".txt")
     if suffix in {".pdf", ".epub", ".docx"} and (name == "html" or len(head) < SHORT_REPLY_BYTES):
         kind, proper = ("a web page", ".html") if name == "html" else ("a short message", ".txt")
         raise InputError(

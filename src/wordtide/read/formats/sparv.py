@@ -17,36 +17,46 @@ TOKENS = frozenset({"token", "w"})
 LINE_ENDS = frozenset({"sentence", "s", "paragraph", "p"})
 TEXTS = frozenset({"text", "document", "doc"})
 LEMMA_KEYS = ("lemma", "baseform")
-TOKEN_TAG = re.compile(rb'(<(?:token|w)(?= ))[^>]*?( (?:lemma|baseform)="[^"]*")[^>]*+(?<=[^=]")(>)')
+USUAL_TOKEN = re.compile(
+    rb'<(?:token|w)(?: (?!lemma=|baseform=)[^=>]++="[^"]*+")*+ (?:lemma|baseform)="([^"]*+)"'
+    rb'[^>]*+(?<=[^=]")>([^<]*+)</(?:token|w)>(\s*+)'
+)
+RUN = "wordtide-run"
+CELL_END = "\x7f"
 
 
 def read(source: Source, intake: Intake) -> Iterator[Document]:
-    return numbered(_texts(_slimmed(blocks_of(source)), intake.encoding))
+    return numbered(_texts(_with_runs(blocks_of(source)), intake.encoding))
 
 
 def _texts(blocks: Iterator[bytes], encoding: str | None) -> Iterator[Document]:
     text = Text()
-    add_word, add_lemma = text.words.append, text.lemmas.append
     holder = None
     key = ""
     for elements in filter(None, finished(blocks, encoding)):
-        root = elements[0].getroottree().getroot()
-        tokens = {root.tag.removesuffix(local(root)) + name for name in TOKENS}
         for element in elements:
-            if element.tag in tokens:
-                if holder is None:
-                    holder = _holder(element)
-                    text.attributes = _attributes(holder)
+            name = local(element)
+            if holder is None and (name == RUN or name in TOKENS):
+                holder = _holder(element)
+                text.attributes = _attributes(holder)
+            if name == RUN:
+                cells = element.text.split(CELL_END)
+                text.lemmas += map(lemma_from, cells[1::4])
+                text.words += cells[2::4]
+            elif name in TOKENS:
                 key = key or _lemma_key(tuple(element.keys()))
-                add_word((running_text(element, lambda _: INLINE) if len(element) else element.text) or "")
-                add_lemma(lemma_from(element.get(key)) if key else "_")
+                text.lemmas.append(lemma_from(element.get(key) if key else None))
+                text.words.append(
+                    (running_text(element, lambda _: INLINE) if len(element) else element.text) or ""
+                )
             elif element is holder:
                 yield from text.end()
                 holder = None
-            elif local(element) in LINE_ENDS:
+            elif name in LINE_ENDS:
                 yield from text.end_sentence()
         if len(text.words) >= LONGEST_SENTENCE:
             yield from text.end_sentence()
+        root = elements[0].getroottree().getroot()
         elements.clear()
         _free(root)
 
@@ -82,16 +92,28 @@ def _free(element: Element) -> None:
         element = element[0]
 
 
-def _slimmed(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """Cut each token's attributes down to its lemma, since parsing the others would double the time.
+def _with_runs(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """Put each run of usual tokens into one element, since an element for each would double the time.
 
-    This also mends old exports, which give the lemma twice. A tag of any other shape passes unchanged.
+    This also mends old exports, which give the lemma twice. A token of any other shape passes unchanged.
     """
     rest = b""
     for block in blocks:
-        cut = block.rfind(b"<")
-        if cut < 0:
-            cut = len(block)
-        yield b"".join(TOKEN_TAG.split(rest + block[:cut]))
-        rest = block[cut:]
-    yield rest
+        data = rest + block
+        # The last token or tag may go on in the next block.
+        ends = (max(data.rfind(b"<token"), data.rfind(b"<w ")), data.rfind(b"<"))
+        cut = next((end for end in ends if end > 0), len(data))
+        yield _runs_in(data[:cut])
+        rest = data[cut:]
+    yield _runs_in(rest)
+
+
+def _runs_in(data: bytes) -> bytes:
+    """A run's text has four cells for each token: an empty one, the lemma, the word and the space after it."""
+    cells = USUAL_TOKEN.split(data)
+    if len(cells) == 1 or CELL_END.encode() in data:
+        return data
+    start, end = f"<{RUN}>".encode(), f"</{RUN}>".encode()
+    cells[4:-1:4] = [markup and end + markup + start for markup in cells[4:-1:4]]
+    cells[0], cells[-1] = cells[0] + start, end + cells[-1]
+    return CELL_END.encode().join(cells)

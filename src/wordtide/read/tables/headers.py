@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import polars as pl
 
 from wordtide.errors import InputError
-from wordtide.read.metadata import TEXT_COLUMNS, column_key, is_known_column
+from wordtide.read.columns import TEXT_COLUMNS, column_key, is_known_column
 from wordtide.read.sources import EXTENSIONS
 
 Rows = list[list[str]]
@@ -28,9 +28,13 @@ def distinct_names(headers: Sequence[str]) -> list[str]:
     return list(names.values())
 
 
+def filled_rows(rows: Iterable[list[str]]) -> Rows:
+    return [row for row in rows if any(map(str.strip, row)) and row not in _FENCES]
+
+
 def from_header(all_rows: Iterable[list[str]]) -> Rows:
     """The rows that hold something, without any title or remarks above the header."""
-    rows = [row for row in all_rows if any(map(str.strip, row)) and row not in _FENCES]
+    rows = filled_rows(all_rows)
     filled = [[cell.strip() for cell in row if cell.strip()] for row in rows[: 3 * _HEADER_SEARCH]]
     usual = statistics.median_high(map(len, filled[len(filled) // 2 :])) if filled else 0
     full = None
@@ -67,16 +71,17 @@ def _starts_with_data(rows: Rows) -> bool:
     return is_value or is_like_its_column(_YEAR) or is_like_its_column(_SENTENCE)
 
 
-def framed(rows: Rows, name: str) -> pl.DataFrame:
-    if not rows:
-        return pl.DataFrame()
-    header = rows[0]
+def check_header(rows: Rows, name: str) -> None:
     if _starts_with_data(rows):
         raise InputError(
-            f'{name} has no header: it starts with "{", ".join(header)[:60]}". '
+            f'{name} has no header: it starts with "{", ".join(rows[0])[:60]}". '
             "Add a first row that names the columns, such as id, year and text."
         )
-    body = [row for row in rows[1:] if row != header]
+
+
+def framed(header: list[str], rows: Rows) -> pl.DataFrame:
+    """The rows under their header, without repeats of it and without unnamed, empty columns."""
+    body = [row for row in rows if row != header]
     columns = (
         pl.Series(title, [row[place] if place < len(row) else "" for row in body], pl.String)
         for place, title in enumerate(distinct_names(header))

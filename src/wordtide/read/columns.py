@@ -1,0 +1,74 @@
+"""What a table's columns mean, by their names."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from wordtide.read.dates import plain
+
+
+def _keys(words: str) -> tuple[str, ...]:
+    return tuple(words.split())
+
+
+# Best first, as column_key spells them.
+TEXT_COLUMNS = _keys(
+    "text fulltext texts content contents body speech transcript transcription tweet sentence paragraph "
+    "rawtext plaintext documenttext articletext speechtext κειμενο innehall inhalt volltext textus"
+)
+ID_COLUMNS = _keys("id docid documentid textid identifier speechid articleid tweetid")
+FILE_COLUMNS = _keys("file filename filepath path text# fil filnamn datei dateiname αρχειο")
+AUTHOR_COLUMNS = _keys(
+    "author authors authorname creator dccreator writer συγγραφεας forfattare autor verfasser auctor auteur speaker"
+)
+TRANSLATOR_COLUMNS = _keys("translator translators translatedby μεταφραστης μεταφραση oversattare ubersetzer")
+_DATE_COLUMNS = _keys(
+    "yearwritten datewritten written composed originalyear originaldate originalpublication firstpublished "
+    "year date publishedyear publicationyear yearpublished pubyear yearofpublication publicationdate "
+    "publisheddate datepublished pubdate dateofpublication published dcdate "
+    "ar artal datum utgivningsar tryckar jahr erscheinungsjahr ετος ετοςεκδοσης ημερομηνια χρονολογια "
+    "χρονια annus anno annee"
+)
+_RANGE_COLUMNS = (
+    ("yearfrom", "yearto"),
+    ("fromyear", "toyear"),
+    ("datefrom", "dateto"),
+    ("startyear", "endyear"),
+    ("yearstart", "yearend"),
+    ("startdate", "enddate"),
+    ("notbefore", "notafter"),
+)
+_DATE_WORD = re.compile(r"(?<![a-z])(year|yr|date|datetime|timestamp|datum|jahr|ετος|decade)(?![a-z])")
+RELEASE = re.compile("issued|releas|digiti|scan|load|access|retriev|modif|updat|added|crawl|scrap|export")
+BIRTH = re.compile("birth|born|fodd|fodelse|geburt|geboren|γεννησ")
+DEATH = re.compile("death|died|^dod|todes|sterbe|gestorben|θανατ")
+_KNOWN = {*TEXT_COLUMNS, *ID_COLUMNS, *FILE_COLUMNS, *AUTHOR_COLUMNS, *_DATE_COLUMNS, "title"}
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """A column's name without case, accents, spaces or punctuation."""
+    return re.sub(r"[^\w#]|_", "", plain(name[:100]))
+
+
+def is_known_column(name: str) -> bool:
+    return column_key(name) in _KNOWN and not name.rstrip().endswith((":", "."))
+
+
+def columns_named(columns: Sequence[str], keys: Sequence[str]) -> list[str]:
+    """The columns that go by any of these names, in the order of the names."""
+    return sorted((c for c in columns if column_key(c) in keys), key=lambda c: keys.index(column_key(c)))
+
+
+def date_columns(columns: Sequence[str]) -> list[tuple[str, ...]]:
+    """The columns that date a text, best first: single ones, and pairs that give a range."""
+    ranges = [tuple(found) for pair in _RANGE_COLUMNS if len(found := columns_named(columns, pair)) == 2]
+    named = [(column,) for column in columns_named(columns, _DATE_COLUMNS)]
+    likely: list[tuple[str, ...]] = [
+        (column,)
+        for column in columns
+        if _DATE_WORD.search(plain(re.sub("(?<=[a-z])(?=[A-Z])", " ", column)))
+        and not any(pattern.search(column_key(column)) for pattern in (RELEASE, BIRTH, DEATH))
+        and column_key(column) != "datesource"
+    ]
+    return [*ranges, *named] or likely
