@@ -2,6 +2,7 @@ import gzip
 import shutil
 import zipfile
 from functools import partial
+from itertools import groupby
 
 import invented
 import pandas
@@ -9,6 +10,7 @@ import polars as pl
 import pytest
 
 from wordtide import Document, Study, WordtideError
+from wordtide.corpus import items
 from wordtide.errors import MissingExtra, SettingError, require
 from wordtide.jobs import Executor
 
@@ -294,3 +296,28 @@ def test_speeches_and_their_speakers_may_be_in_two_tables(study):
 def test_a_sound_pdf_that_quotes_tex_commands_is_used(study, shared):
     study.add(shared / "formats" / "greek-text.pdf", language="el", ocr=False)
     assert study.documents()["verdict"] == ["sound"]
+
+
+def test_a_table_larger_than_memory_gives_the_same_documents(tmp_path, monkeypatch):
+    rows = [{"year": 1900 + number * 7 % 5, "text": f"Ship number {number} sails."} for number in range(300)]
+    pl.DataFrame(rows).write_csv(tmp_path / "log.csv")
+    whole = Study(tmp_path / "whole").add(tmp_path / "log.csv", language="en").frame
+    monkeypatch.setattr("wordtide.read.tables.reading.PART_SIZE", 500)
+    monkeypatch.setattr("wordtide.corpus.items.CHARACTERS_IN_MEMORY", 2000)
+    pieces = Study(tmp_path / "pieces").add(tmp_path / "log.csv", language="en").frame
+    assert pieces.equals(whole)
+    assert dict(pieces.select("id", "year").rows()) == {
+        f"log-{n}": row["year"] for n, row in enumerate(rows, 1)
+    }
+
+
+def test_shuffled_rows_are_gathered_by_year_in_bounded_memory(monkeypatch):
+    monkeypatch.setattr(items, "CHARACTERS_IN_MEMORY", 200)
+    taken = []
+    rows = (taken.append(n) or Document(text="x", id=str(n), date=1900 + n % 10) for n in range(5000))
+    dates = []
+    for item in items.by_date(items.row_items(rows, None, 0)):
+        dates.append(item.content.date)
+        assert len(taken) - len(dates) <= 200
+    assert sorted(dates) == sorted(1900 + n % 10 for n in range(5000))
+    assert len(list(groupby(dates))) < 5000 / 25

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from wordtide.corpus.batch import FACTS
-from wordtide.corpus.ingest import IN_MEMORY, ORIGINS
+from wordtide.corpus.items import IN_MEMORY, ORIGINS
 from wordtide.read.dates import date_in_name
 
 
