@@ -34,7 +34,7 @@ def refusal(run, tmp_path, monkeypatch):
         *("sweep S", "check S", "review S", "size S", "spellings S", "examples S a", "neighbour-table S a"),
         *("export-aligned S d", "export-uses S d a", "import-vectors S a.vec", "evaluate gold S t.csv"),
         *("evaluate semeval d", "evaluate dwug d", "evaluate similarity S", "evaluate analogy S"),
-        *("stability S a --summary", "senses S a --uses", "senses S a --examples 2"),
+        *("stability S a --summary", "senses S a --uses", "senses S a --examples 2", "changes S --kind new"),
     ],
 )
 def test_a_plot_of_what_has_no_chart_is_refused_before_the_work(refusal, line):

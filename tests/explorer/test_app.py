@@ -10,7 +10,8 @@ import pytest
 import urllib3
 from lxml import html
 
-from wordtide.explorer.desk import Memory, SharedInquiry
+from wordtide.explorer.desk import SharedInquiry
+from wordtide.explorer.memory import Memory
 from wordtide.explorer.query import Query
 from wordtide.explorer.questions import QUESTIONS
 from wordtide.explorer.server import listen
@@ -50,7 +51,11 @@ def test_every_part_answers_and_its_downloads_work(site, name):
 def test_a_download_holds_what_the_library_gives(site, mice):
     assert table(site, "neighbours", w="MOUSE").equals(mice.neighbours("mouse").frame)
     steadiness = table(site, "stability", w=["mouse", "ship"])
-    assert steadiness.equals(mice.stability("mouse", "ship", seeds=False).frame.select(steadiness.columns))
+    assert steadiness.rows() == mice.stability("mouse", "ship", seeds=False).frame.rows()
+
+
+def test_the_sizes_are_those_of_the_periods_compared(site):
+    assert table(site, "periods", p=["side=left", "1950s"])["period"].to_list() == ["side=left", "1950s"]
 
 
 def test_many_periods_are_sampled_until_all_are_asked_for(site):

@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist
 
 from wordtide import Study
 from wordtide.analysis.wordmap import flattened, word_map
-from wordtide.present.pages import over_time
+from wordtide.present.finer import over_time
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +79,16 @@ def test_it_says_so_when_nothing_changed(own_mice, run):
     assert (status, "report.html" in said) == (0, True)
     assert "no ordinary word changed" in page
     assert "Word by word" not in page
+
+
+def test_it_sizes_the_groups_that_it_compares_even_in_undated_texts(study):
+    rows = [{"text": row["text"], "side": row["side"]} for row in invented.speeches()]
+    study.add(rows, language="en")
+    groups = ["side=left", "side=right"]
+    page = html.fromstring(study.report(compare=groups).read_text(encoding="utf-8"))
+    assert [(cell.text, int(cell.getnext().text)) for cell in page.xpath("//th[@class='period']")] == [
+        (group, sum(group.endswith(row["side"]) for row in rows)) for group in groups
+    ]
 
 
 def test_it_gives_reasons_for_what_was_set_aside_without_their_paths(own_mice, tmp_path):

@@ -121,6 +121,8 @@ def changes(
     words
         List these words, or those in this file, one to a line.
     """
+    if (kind := options.get("kind")) in ("new", "lost"):
+        out.refuse_plot(f"--kind {kind}")
     listed, following = _words_or_file(words) if words else (None, [])
     opened = wordtide.Study(study, jobs=jobs, cluster=cluster)
     out.show(opened.changes(*periods, *following, words=listed, **options))

@@ -82,7 +82,6 @@ class Explorer:
     def word(self, request: Request) -> Response:
         query = Query.of(request.query_params)
         found, notes = questions.words(self.desk.inquiry, query)
-
         return self._page("word.html", replace(query, w=tuple(found)), ["neighbours"], notes=notes)
 
     def documents(self, request: Request) -> Response:

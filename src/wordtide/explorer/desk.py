@@ -1,12 +1,10 @@
-"""Work behind the pages: done once however many ask, in the background, and remembered for a while."""
+"""The work behind the pages, which runs in the background on one shared inquiry."""
 
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from time import monotonic
-from typing import Any, TypeVar
 
 import polars as pl
 
@@ -17,54 +15,14 @@ from wordtide.corpus.stream import Stream
 from wordtide.embed.models import Model
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import WordtideError
-from wordtide.present.pages import over_time
+from wordtide.explorer.memory import Memory, Value
+from wordtide.present.finer import over_time
+from wordtide.present.pages import figure
 from wordtide.progress import Task, listener
 from wordtide.study import Study
 
-Value = TypeVar("Value")
 _SECONDS_OF_FRESH_PROGRESS = 1.0
-
-
-class Memory:
-    """The latest results by key. A failure is forgotten, so asking again tries again."""
-
-    def __init__(self, size: int) -> None:
-        self._size, self._lock = size, threading.Lock()
-        self._futures: OrderedDict[Hashable, Future[Any]] = OrderedDict()
-
-    def now(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        return self._future(key, make, lambda work: work()).result()
-
-    def soon(self, key: Hashable, make: Callable[[], Value]) -> Future[Value]:
-        return self._future(key, make, lambda work: threading.Thread(target=work, daemon=True).start())
-
-    @property
-    def busy(self) -> bool:
-        with self._lock:
-            return not all(future.done() for future in self._futures.values())
-
-    def _future(
-        self, key: Hashable, make: Callable[[], Value], start: Callable[[Callable[[], None]], None]
-    ) -> Future[Value]:
-        with self._lock:
-            if key in self._futures:
-                self._futures.move_to_end(key)
-                return self._futures[key]
-            finished = [old for old, future in self._futures.items() if future.done()]
-            for old in finished[: max(len(finished) + 1 - self._size, 0)]:
-                del self._futures[old]
-            future = self._futures[key] = Future()
-
-        def work() -> None:
-            try:
-                future.set_result(make())
-            except Exception as error:
-                with self._lock:
-                    del self._futures[key]
-                future.set_exception(error)
-
-        start(work)
-        return future
+_ONE_POINT = pl.DataFrame({"word": "a", "period": "all", "per_million": 1.0})
 
 
 class SharedInquiry(Inquiry):
@@ -84,6 +42,9 @@ class SharedInquiry(Inquiry):
                 return Inquiry.models(self, chosen, with_pooled=with_pooled)
 
         return list(self._memory.now(("models", *self.keys(chosen)), load))
+
+    def each_model(self, chosen: Sequence[Period], seed_offset: int = 0) -> Iterator[Model]:
+        return super().each_model(chosen, seed_offset) if seed_offset else iter(self.models(chosen))
 
     def pooled(self) -> Vectors:
         return self._memory.now("pooled", super().pooled)
@@ -158,3 +119,5 @@ class Desk:
                         nearest(model, model.words[:1], 1)
 
         self.start("warm-up", load)
+        # The first chart takes half a second more, to start the engine that draws it.
+        self._jobs.soon("engine", lambda: figure("frequency", _ONE_POINT, 200))

@@ -15,17 +15,16 @@ from wordtide.analysis.inquiry import Answer
 from wordtide.analysis.neighbours import neighbours
 from wordtide.analysis.senses.tracking import Senses
 from wordtide.analysis.shifts import with_gained_and_lost
-from wordtide.analysis.stability import Probe, jaccard, known_words, smoothed, stability
+from wordtide.analysis.stability import Probe, known_words, stability
 from wordtide.analysis.wordmap import spread, word_map
-from wordtide.corpus.periods import Period
 from wordtide.corpus.tokenise import plain
 from wordtide.errors import SettingError, WordNotFound
 from wordtide.explorer.desk import SharedInquiry
 from wordtide.explorer.query import MOST_WORDS, PAGE_SIZE, Query
-from wordtide.present.pages import titled
+from wordtide.present.sources import period_sizes, sense_sentences, titled
 from wordtide.settings import Kind
 
-MOST_SENTENCES_DOWNLOADED = 100_000
+_MOST_SENTENCES_DOWNLOADED = 100_000
 _PERIODS_OF_NEIGHBOURS = 8
 _NEIGHBOURS = 10
 _PERIODS_OF_EXAMPLES = 6
@@ -58,14 +57,6 @@ def words(inquiry: SharedInquiry, query: Query) -> tuple[list[str], list[str]]:
 
 def _word(inquiry: SharedInquiry, query: Query) -> str:
     return words(inquiry, query)[0][0]
-
-
-def _modelled(inquiry: SharedInquiry, query: Query) -> list[Period]:
-    return inquiry.to_train(query.p)
-
-
-def _counted(inquiry: SharedInquiry, query: Query) -> list[Period]:
-    return inquiry.to_count(query.p)
 
 
 def _holds(text: str, *columns: str) -> pl.Expr:
@@ -113,7 +104,7 @@ def _verdict(inquiry: SharedInquiry, query: Query) -> Answer:
 
 
 def _neighbours(inquiry: SharedInquiry, query: Query) -> Answer:
-    found, periods = words(inquiry, query)[0], _modelled(inquiry, query)
+    found, periods = words(inquiry, query)[0], inquiry.to_train(query.p)
     if query.every or query.whole or len(periods) <= _PERIODS_OF_NEIGHBOURS:
         return neighbours(inquiry, found, periods, _NEIGHBOURS)
     models = zip(periods, inquiry.models(periods), strict=True)
@@ -123,7 +114,7 @@ def _neighbours(inquiry: SharedInquiry, query: Query) -> Answer:
 
 
 def _map(inquiry: SharedInquiry, query: Query) -> Answer:
-    return word_map(inquiry, _word(inquiry, query), _modelled(inquiry, query))
+    return word_map(inquiry, _word(inquiry, query), inquiry.to_train(query.p))
 
 
 def _timeline(inquiry: SharedInquiry, query: Query) -> Answer:
@@ -139,36 +130,26 @@ def _similarity(inquiry: SharedInquiry, query: Query) -> Answer:
 
 
 def _frequency(inquiry: SharedInquiry, query: Query) -> Answer:
-    return Answer(frequency(inquiry, words(inquiry, query)[0], inquiry.series(_counted(inquiry, query))), [])
+    return Answer(frequency(inquiry, words(inquiry, query)[0], inquiry.series(inquiry.to_count(query.p))), [])
 
 
 def _stability(inquiry: SharedInquiry, query: Query) -> Answer:
-    found, periods = words(inquiry, query)[0], _modelled(inquiry, query)
-    if query.seeds or len(periods) < 2:
-        return stability(inquiry, found, periods, Probe(top=_NEIGHBOURS))
-    # `stability` reads each model afresh to spare memory. Here they are at hand already.
-    near = neighbours(inquiry, found, periods, _NEIGHBOURS).table.group_by("word", "period").agg("neighbour")
-    table = frequency(inquiry, found, periods).join(
-        near, on=["word", "period"], how="left", maintain_order="left"
-    )
-    table = table.with_columns(jaccard=jaccard(pl.col("neighbour").shift().over("word"), pl.col("neighbour")))
-    smooth = smoothed(pl.col("jaccard")).over("word").alias("smoothed")
-    return Answer(table.select("word", "period", "jaccard", smooth, "per_million", "count"), [])
+    found, periods = words(inquiry, query)[0], inquiry.to_train(query.p)
+    return stability(inquiry, found, periods, Probe(top=_NEIGHBOURS, seeds=bool(query.seeds)))
 
 
 def _senses_of(inquiry: SharedInquiry, query: Query) -> Senses:
-    return Senses(inquiry, _word(inquiry, query), inquiry.series(_counted(inquiry, query)))
+    return Senses(inquiry, _word(inquiry, query), inquiry.series(inquiry.to_count(query.p)))
 
 
 def _sense(inquiry: SharedInquiry, query: Query) -> Answer:
-    senses = _senses_of(inquiry, query)
-    table = titled(inquiry, senses.examples(query.sense or None, _SENSE_EXAMPLES).table)
-    labels = senses.shares().table.select("sense", "label").unique()
-    return Answer(table.join(labels, on="sense", maintain_order="left"), [])
+    return Answer(
+        sense_sentences(inquiry, _senses_of(inquiry, query), query.sense or None, _SENSE_EXAMPLES), []
+    )
 
 
 def _examples(inquiry: SharedInquiry, query: Query) -> Answer:
-    word, periods = _word(inquiry, query), _counted(inquiry, query)
+    word, periods = _word(inquiry, query), inquiry.to_count(query.p)
     used = set(frequency(inquiry, [word], periods).filter(pl.col("count") > 0)["period"])
     shown = spread([period for period in periods if period.label in used] or periods, _PERIODS_OF_EXAMPLES)
     top = max(_EXAMPLES // len(shown), 1)
@@ -177,8 +158,8 @@ def _examples(inquiry: SharedInquiry, query: Query) -> Answer:
 
 
 def _concordance(inquiry: SharedInquiry, query: Query) -> Answer:
-    periods = [inquiry.period(query.period)] if query.period else _counted(inquiry, query)
-    top = MOST_SENTENCES_DOWNLOADED if query.whole else PAGE_SIZE + 1
+    periods = [inquiry.period(query.period)] if query.period else inquiry.to_count(query.p)
+    top = _MOST_SENTENCES_DOWNLOADED if query.whole else PAGE_SIZE + 1
     word, near = _word(inquiry, query), query.near or None
     table, notes = examples(inquiry, word, periods, top=top, every=True, near=near, offset=query.offset)
     return Answer(titled(inquiry, table), notes)
@@ -198,14 +179,14 @@ def _to_sense(query: Query, row: dict[str, Any]) -> str:
 
 QUESTIONS = {
     "changes": Question("What changed", _changes, "changes"),
-    "sizes": Question(
+    "size-frequency": Question(
         "Size of change against frequency",
         lambda inquiry, query: Answer(ranking(inquiry, query.p).table, []),
         "size-frequency",
         _to_word,
     ),
     "corpus": Question("The corpus over time", lambda inquiry, _: stats.stats(inquiry, "year"), "stats"),
-    "periods": Question("Periods", lambda inquiry, _: stats.stats(inquiry, "period"), "stats"),
+    "periods": Question("Periods", lambda inquiry, query: period_sizes(inquiry, query.p), "stats"),
     "documents": Question("Documents", _documents, "documents"),
     "verdict": Question("Verdict", _verdict),
     "examples": Question("Typical sentences", _examples),

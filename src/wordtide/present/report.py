@@ -1,7 +1,7 @@
 """The report: one HTML file with no script and no outside address, to read, mail or print."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +17,6 @@ from wordtide.analysis.examples import examples
 from wordtide.analysis.frequency import frequency
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.neighbours import nearest
-from wordtide.analysis.senses.tracking import Senses
 from wordtide.analysis.shifts import with_gained_and_lost
 from wordtide.analysis.training import period_notes
 from wordtide.analysis.wordmap import spread
@@ -26,9 +25,13 @@ from wordtide.errors import StudyError
 from wordtide.files import atomic
 from wordtide.present import methods
 from wordtide.present.destination import file_to_write
-from wordtide.present.pages import figure, over_time, templates, titled
+from wordtide.present.finer import over_time
+from wordtide.present.pages import figure, templates
+from wordtide.present.sources import period_sizes, sense_sentences, titled
 from wordtide.progress import task
 from wordtide.settings import Kind, check_range
+
+Draw = Callable[[str, pl.DataFrame, int], Future[Markup]]
 
 _ROWS = {"word": 30, "name": 10, "number": 5, "new": 30, "lost": 30}
 _WITNESSED = 4
@@ -68,69 +71,78 @@ def write_report(
     closest = ranked.filter(kind="word").head(0 if "word" in shown["kind"] else _CLOSEST)
     dressed = with_gained_and_lost(inquiry, pl.concat([shown, closest]), periods)
     shown, closest = dressed.head(len(shown)), dressed.slice(len(shown))
-    page = (
-        templates()
-        .get_template("report.html")
-        .render(
-            name=inquiry.corpus.folder.name,
-            language=inquiry.corpus.manifest.intake.language,
-            periods=periods,
-            tested=ranked["score"].count(),
-            totals={kind: len(found.filter(kind=kind)) for kind in get_args(Kind)},
-            findings={kind: shown.filter(kind=kind).to_dicts() for kind in get_args(Kind)},
-            entries=_entries(inquiry, shown.filter(kind="word").head(top), periods, senses, unit),
-            closest=closest.to_dicts(),
-            witnesses=_witnesses(inquiry, shown, periods),
-            limits=[_without_folders(note) for note in notes[1:] + period_notes(inquiry) * (not selections)],
-            methods=methods.paragraph(inquiry, periods, notes),
-            commands=methods.commands(inquiry, selections, unit),
-            **_holdings(inquiry),
+    # Charts are drawn outside Python, so one thread can draw while this one reads.
+    with task("Writing the report", None), ThreadPoolExecutor(1) as painter:
+
+        def draw(kind: str, frame: pl.DataFrame, width: int) -> Future[Markup]:
+            return painter.submit(figure, kind, frame, width)
+
+        catalogue = inquiry.corpus.catalogue
+        page = (
+            templates()
+            .get_template("report.html")
+            .render(
+                name=inquiry.corpus.folder.name,
+                language=inquiry.corpus.manifest.intake.language,
+                corpus=draw("documents", catalogue, _FULL) if catalogue["year"].count() else None,
+                periods=periods,
+                sizes=period_sizes(inquiry, selections).table.to_dicts(),
+                tested=ranked["score"].count(),
+                totals={kind: len(found.filter(kind=kind)) for kind in get_args(Kind)},
+                findings={kind: shown.filter(kind=kind).to_dicts() for kind in get_args(Kind)},
+                entries=list(
+                    _entries(inquiry, shown.filter(kind="word").head(top), periods, senses, unit, draw)
+                ),
+                closest=closest.to_dicts(),
+                witnesses=_witnesses(inquiry, shown, periods),
+                limits=[
+                    _without_folders(note)
+                    for note in notes[1:] + ([] if selections else period_notes(inquiry))
+                ],
+                methods=methods.paragraph(inquiry, periods, notes),
+                commands=methods.commands(inquiry, selections, unit),
+                **_holdings(inquiry),
+            )
         )
-    )
     with atomic(path) as temporary:
         temporary.write_text(page, encoding="utf-8")
 
 
 def _entries(
-    inquiry: Inquiry, rows: pl.DataFrame, periods: list[Period], with_senses: bool, unit: str | None
-) -> list[Entry]:
+    inquiry: Inquiry,
+    rows: pl.DataFrame,
+    periods: list[Period],
+    with_senses: bool,
+    unit: str | None,
+    draw: Draw,
+) -> Iterator[Entry]:
     words = rows["word"].to_list()
     if not words:
-        return []
-    # Charts are drawn outside Python, so one thread can draw while this one reads.
-    with task("Writing the report", None), ThreadPoolExecutor(1) as painter:
-
-        def draw(kind: str, frame: pl.DataFrame) -> Future[Markup]:
-            return painter.submit(figure, kind, frame, _HALF)
-
-        series = over_time(inquiry, periods)
-        timeline, counts = timelines(inquiry, series, words, unit).table, frequency(inquiry, words, series)
-        models = inquiry.models(spread(periods, _PERIODS_OF_NEIGHBOURS))
-        near = pl.concat(nearest(model, words, _NEIGHBOURS) for model in models)
-        entries = []
-        for row in rows.iter_rows(named=True):
-            word = row["word"]
-            line = timeline.filter(word=word)
-            shares, sense_sentences = _senses(inquiry, word, series, unit) if with_senses else (None, None)
-            entries.append(
-                Entry(
-                    row=row,
-                    timeline=draw("timeline", line) if line["score"].count() > 1 else None,
-                    frequency=draw("frequency", counts.filter(word=word)),
-                    neighbours=near.filter(word=word),
-                    sentences=_typical(inquiry, word, _sides(periods, row.get("turned")), _SENTENCES),
-                    senses=None if shares is None else draw("senses", shares),
-                    sense_sentences=sense_sentences,
-                )
-            )
-
-    return entries
+        return
+    series = over_time(inquiry, periods)
+    timeline, counts = timelines(inquiry, series, words, unit).table, frequency(inquiry, words, series)
+    models = inquiry.models(spread(periods, _PERIODS_OF_NEIGHBOURS))
+    near = pl.concat(nearest(model, words, _NEIGHBOURS) for model in models)
+    for word, row in zip(words, rows.iter_rows(named=True), strict=True):
+        line = timeline.filter(word=word)
+        shares, of_senses = _senses(inquiry, word, series, unit) if with_senses else (None, None)
+        yield Entry(
+            row=row,
+            timeline=draw("timeline", line, _HALF) if line["score"].count() > 1 else None,
+            frequency=draw("frequency", counts.filter(word=word), _HALF),
+            neighbours=near.filter(word=word),
+            sentences=_typical(inquiry, word, _sides(periods, row.get("turned")), _SENTENCES),
+            senses=None if shares is None else draw("senses", shares, _HALF),
+            sense_sentences=of_senses,
+        )
 
 
 def _senses(
     inquiry: Inquiry, word: str, series: list[Period], unit: str | None
 ) -> tuple[pl.DataFrame | None, pl.DataFrame | None]:
     """The shares of a word's senses and their sentences, where it has several."""
+    from wordtide.analysis.senses.tracking import Senses
+
     senses = Senses(inquiry, word, series, unit=unit)
     try:
         shares = senses.shares().table
@@ -138,9 +150,7 @@ def _senses(
         return None, None
     if shares["sense"].n_unique() < 2:
         return None, None
-    sentences = titled(inquiry, senses.examples(None, _SENTENCES).table)
-    labels = shares.select("sense", "label").unique()
-    return shares, sentences.join(labels, on="sense", maintain_order="left")
+    return shares, sense_sentences(inquiry, senses, None, _SENTENCES)
 
 
 def _sides(periods: list[Period], turned: str | None) -> list[Period]:
@@ -179,8 +189,6 @@ def _holdings(inquiry: Inquiry) -> dict[str, Any]:
     named = aside.head(_MOST_SET_ASIDE_NAMED).select("id", "verdict", "reason").rows()
     return {
         "holdings": stats.summary(catalogue)[0],
-        "corpus": figure("documents", catalogue, _FULL) if catalogue["year"].count() else None,
-        "sizes": stats.stats(inquiry, "period").table.to_dicts(),
         "verdicts": aside.group_by("verdict", maintain_order=True).len().rows(),
         "aside": [[_without_folders(text or "") for text in row] for row in named],
         "aside_total": len(aside),
