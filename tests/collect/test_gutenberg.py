@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from wordtide import Study
-from wordtide.collect.people import Person, person
 from wordtide.errors import InputError
+from wordtide.languages.people import Person, person
 
 FEED = "/cache/epub/feeds/pg_catalog.csv"
 CATALOGUE = """Text#,Type,Issued,Title,Language,Authors,Subjects,LoCC,Bookshelves

@@ -24,6 +24,7 @@ GREEK = "Άλλοτε η κρίση σήμαινε γνώμη, σήμερα ση
         ("Größe, café à côté, naïve “£5”", "cp1252"),
         ("plain words " * 2000 + "Åbo " + "plain words " * 3000, "cp1252"),
         ("Слово меняет своё значение со временем.", "cp1251"),
+        ("Hon såg ångbåten från bryggan i Göteborg, där hon väntade.", "mac_roman"),
         ("å", "utf-8"),
         ("Åbo\0", "utf-8"),
         ("id,name\n1,Müller\n2,José", "cp1252"),

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from lxml import etree
 
-from wordtide.collect import people
 from wordtide.collect.addresses import FetchError
 from wordtide.collect.download import download
 from wordtide.collect.items import Item, Row
 from wordtide.collect.options import Options, listed
-from wordtide.collect.people import Person
 from wordtide.collect.web import Web, first_found
 from wordtide.errors import InputError
+from wordtide.languages import people
+from wordtide.languages.people import Person
 
 SITE = "https://www.gutenberg.org"
 MIRROR = "https://aleph.gutenberg.org"

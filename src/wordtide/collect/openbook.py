@@ -11,13 +11,13 @@ from urllib.parse import quote, unquote
 from lxml import etree, html
 
 from wordtide import progress
-from wordtide.collect import people
 from wordtide.collect.addresses import FetchError, Missing, parse
 from wordtide.collect.download import download
 from wordtide.collect.items import Failure, Item, Row, safe_name, tagged
 from wordtide.collect.options import Options
 from wordtide.collect.web import Page, Web
 from wordtide.errors import InputError
+from wordtide.languages import people
 
 SITE = "https://www.openbook.gr"
 MAX_PAGES = 5000

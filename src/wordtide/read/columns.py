@@ -27,7 +27,8 @@ _DATE_COLUMNS = _keys(
     "year date publishedyear publicationyear yearpublished pubyear yearofpublication publicationdate "
     "publisheddate datepublished pubdate dateofpublication published dcdate "
     "ar artal datum utgivningsar tryckar jahr erscheinungsjahr ετος ετοςεκδοσης ημερομηνια χρονολογια "
-    "χρονια annus anno annee"
+    "χρονια annus anno annee ano fecha jaar vuosi dato год дата datering "
+    "entstehungsjahr"
 )
 _RANGE_COLUMNS = (
     ("yearfrom", "yearto"),

@@ -29,6 +29,9 @@ _CENTURY = (
 )
 _OPEN_ENDED = r"[<>]|\b(?:before|after|pre|post|ante|fore|efter|vor|nach|πριν|μετα)\b"
 _MONTH_AND_DAY = r"(?:0[0-9]|1[0-2])(?:[0-2][0-9]|3[01])"
+_TIME = (
+    r"[t ]\d\d?:\d\d[\d:.,]* ?(?:z|(?:utc|gmt)? ?[+-]\d\d:?\d\d)?|(?<=\d{4}-\d\d-\d\d)[t ]\d{4}(?:\d\d)?z?$"
+)
 _ORDINALS = (
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first"
@@ -51,7 +54,8 @@ def parse_date(value: object) -> Years | None:
     text = re.sub("[−‐‑]", "-", plain(str(value))).replace("—", "–")
     if len(text) > 200 or re.search(_OPEN_ENDED, text):
         return None
-    text = re.sub(r"[t ]\d\d?:\d\d[\d:.,]* ?(?:z|[+-]\d\d:?\d\d)?", " ", text)
+    text = re.sub(rf"{_TIME}|{COUNTER.removeprefix('(?i)')}", " ", text)
+    text = re.sub(rf"(?<=\d)({_MONTH})(?=\d)", r" \1 ", text)  # Stata and SAS write 02mar1854.
     text = re.sub(rf"[\[\]()~≈]|^\W*{_ABOUT}|^ca?(?=\d)", " ", text).strip()
     for rule in (_number, _centuries, _with_era, _in_full, _early, _roman_year):
         if (years := rule(text)) is not None:
@@ -62,7 +66,7 @@ def parse_date(value: object) -> Years | None:
 
 def _number(text: str) -> list[int] | None:
     """What programs write: 1912.0, -450, 1,912, 18540302, -0044-03-15, -450--388."""
-    text = re.sub(r"^([12])[,. ](\d{3})$", r"\1\2", text)
+    text = re.sub(r"^([12])[,. ](\d{3})(?:[.,]0+)?$", r"\1\2", text)
     text = text if re.fullmatch(r"(1[4-9]|20)\d\?", text) else text.rstrip("?")  # 188? is a decade.
     if found := (
         re.fullmatch(r"([+-]?\d{1,4})(?:[.,]0+|\.)?", text)
@@ -121,7 +125,7 @@ def _in_full(text: str) -> list[int] | None:
         years.append(year)
         if year % 100 == 0 and re.match("[- ]?tal", rest):
             years.append(year + 99)
-        elif year % 10 == 0 and (re.match(r"['’]?s\b|-?er\b|[- ]?tal", rest) or "δεκαετ" in text):
+        elif year % 10 == 0 and (re.match(r"['’]?(?:ie)?s\b|-?er\b|[- ]?tal", rest) or "δεκαετ" in text):
             years.append(year + 9)
         elif short := re.match(r" ?([-–/]) ?(\d\d?)(?![\d/.-])", rest):
             end = _completed(year, int(short[2])) if len(short[2]) == 2 else year // 10 * 10 + int(short[2])

@@ -8,10 +8,13 @@ import polars as pl
 
 from wordtide.read.columns import (
     AUTHOR_COLUMNS,
+    BIRTH,
+    DEATH,
     RELEASE,
     column_key,
     columns_named,
     date_columns,
+    is_known_column,
 )
 from wordtide.read.dates import parse_date
 from wordtide.read.lives import FIRST_WORK, life_years, with_lives
@@ -70,6 +73,7 @@ def describe(
     too_early = (cover < lives["born"] + FIRST_WORK // 2).fill_null(False)
     evidence.append(("cover", only_where(~too_early, parse_each(cover.cast(pl.String), parse_date))))
     dated = with_lives(first_known(evidence).hstack(lives), life_dates, notes)
+    notes += _overlooked_dates(columns, dated["date"].is_null())
 
     middle = (FIRST + LAST) // 2
     result = dated.select(
@@ -141,6 +145,24 @@ def _table_dates(table: pl.DataFrame, given: str | None, name: str, notes: list[
             )
         dates = dates.fill_null(found)
     return dates
+
+
+def _overlooked_dates(columns: dict[str, pl.Series], undated: pl.Series) -> list[str]:
+    """A note on a column of unknown name that could date the undated documents."""
+    for key, column in columns.items():
+        cells = column.filter(undated).drop_nulls().head(100)
+        is_explained = is_known_column(key) or any(
+            kind.search(column_key(key)) for kind in (RELEASE, BIRTH, DEATH)
+        )
+        dates = [
+            years for cell in cells if not is_explained and len(cell) < 36 and (years := parse_date(cell))
+        ]
+        if sum(years.first >= 1400 for years in dates) > 0.8 * len(cells):
+            return [
+                f'Some texts have no date, but the column "{column.name}" holds values such as "{cells[0]}". '
+                f'If it says when they were written, add --date-column "{column.name}".'
+            ]
+    return []
 
 
 def _merged(layers: Sequence[pl.DataFrame], height: int) -> dict[str, pl.Series]:

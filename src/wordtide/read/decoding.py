@@ -10,7 +10,7 @@ from wordtide.errors import InputError, SettingError
 SAMPLE_BYTES = 4 << 20
 """How much of a stream tells its encoding."""
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_CODE_PAGES = ("cp1252", "cp1253", "cp1251", "iso8859-7")
+_CODE_PAGES = ("cp1252", "cp1253", "cp1251", "iso8859-7", "mac-roman")
 
 
 def decode(data: bytes, encoding: str | None = None, *, declared: str | None = None) -> str:

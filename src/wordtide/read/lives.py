@@ -3,9 +3,11 @@
 import datetime
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import polars as pl
 
+from wordtide.languages.people import Person, person
 from wordtide.read.columns import (
     BIRTH,
     DEATH,
@@ -22,28 +24,26 @@ FIRST_WORK, LAST_WORK = 20, 80
 MAX_REPRINT_GAP = 300
 """An edition this long after its author's death is more likely a translation than a reprint."""
 _TRANSLATOR = re.compile(r"transl|\btrans\.|μετ[άα]φρ|μτφ|övers|übers", re.IGNORECASE)
-_LIFE_YEAR = r"(\d{1,4})\??\s*(BCE?|B\.C\.|π\.\s?Χ\.?)?"
-_LIFE = re.compile(rf"(?<![\w-])(?:{_LIFE_YEAR})?\s*[-–—]\s*(?:{_LIFE_YEAR})?(?![\w-])")
+_OTHER_ROLE = re.compile(r"\[(?!Trans)[A-Z][^\]]*\]\s*$")
 
 
 def _life_in(field: str, *, translator: bool) -> Years | None:
     """The latest life among the people in "Plato, 428? BCE-348? BCE; ...". An unknown end is 0."""
-    lives = []
-    for person in field.split(";"):
-        if bool(_TRANSLATOR.search(person)) != translator or re.search(
-            r"\[(?!Trans)[A-Z][^\]]*\]\s*$", person
-        ):
-            continue
-        for born, born_bc, died, died_bc in _LIFE.findall(person):
-            first = int(born or 0) * (-1 if born_bc or died_bc else 1)
-            last = int(died or 0) * (-1 if died_bc else 1)
-            if (
-                (15 <= last - first <= 110 and (born_bc or died_bc or last > 99))
-                if born and died
-                else 1000 < first + last < 2100
-            ):
-                lives.append(Years(first, last))
+    lives = [
+        Years(one.birth or 0, one.death or 0)
+        for entry in field.split(";")
+        if bool(_TRANSLATOR.search(entry)) == translator
+        and not _OTHER_ROLE.search(entry)
+        and _is_plausible(one := person(entry))
+    ]
     return max(lives, key=lambda life: life.last or life.first + LAST_WORK, default=None)
+
+
+def _is_plausible(one: Person) -> bool:
+    """An author column may also hold the numbers of pages or volumes."""
+    if one.birth and one.death:
+        return 15 <= one.death - one.birth <= 110 and (one.birth < 0 or one.death > 99)
+    return 1000 < (one.birth or one.death or 0) < 2100
 
 
 def life_years(layers: Sequence[pl.DataFrame], columns: dict[str, pl.Series]) -> pl.DataFrame:
@@ -57,7 +57,7 @@ def life_years(layers: Sequence[pl.DataFrame], columns: dict[str, pl.Series]) ->
     years = {}
     for prefix, is_translator in (("", False), ("translator_", True)):
         with_years = only_where(people.str.contains("[0-9]"), people)
-        inside = parse_each(with_years, lambda field: _life_in(field, translator=is_translator))  # noqa: B023
+        inside = parse_each(with_years, partial(_life_in, translator=is_translator))
         for name, pattern, end in (("born", BIRTH, "first"), ("died", DEATH, "last")):
             stated = [
                 stated_dates(column, "", []).struct.field(end)

@@ -44,10 +44,12 @@ def match_rows(documents: pl.DataFrame, table: pl.DataFrame) -> tuple[pl.Series,
 
 
 def _loose(text: pl.Expr) -> pl.Expr:
-    """Forgives case, composition, backslashes, and the zeros that spreadsheets add to or take off numbers."""
-    text = text.str.strip_chars().str.normalize("NFC").str.to_lowercase().str.replace_all("ς", "σ")
+    """Forgives case, composition, spacing, backslashes, and what spreadsheets do to numbers."""
+    # Copying a path brings quotation marks or invisible ones along.
+    text = text.str.replace_all(r"\p{Cf}", "").str.replace_all(r"\s+", " ").str.strip_chars(" \"'")
+    text = text.str.normalize("NFC").str.to_lowercase().str.replace_all("ς", "σ")
     text = text.str.replace_all(r"\\+", "/").str.replace(r"^(\.*/)+", "")
-    return text.str.replace_all("(^|/)0+([0-9])", "${1}${2}").str.replace(r"^([0-9]+)\.0$", "$1")
+    return text.str.replace_all("(^|/)0+([0-9])", "${1}${2}").str.replace(r"^([0-9]+)[.,]0+$", "$1")
 
 
 def _bare(path: pl.Expr) -> pl.Expr:

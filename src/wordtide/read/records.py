@@ -23,10 +23,10 @@ def text_column(frame: pl.DataFrame, given: str | None = None) -> str | None:
     if given is not None:
         return _column(frame.columns, given)
     sample = frame.gather_every(max(1, frame.height // 1000))
-    words = {column.name: _mean_words(column) for column in sample}
     named = [name for name in columns_named(frame.columns, TEXT_COLUMNS) if not _lists_files(sample[name])]
     if named and column_key(named[0]) == "text":
         return named[0]
+    words = {column.name: _mean_words(column) for column in sample}
     # "content" or "speech" may just as well hold a label or a number.
     if wordy := [name for name in named if words[name] >= 2]:
         return max(wordy, key=lambda name: words[name])

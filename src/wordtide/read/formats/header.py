@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from wordtide.languages import people
 from wordtide.read.document import Document
 
 FIRST_E_TEXT = 1971
 SPAN = ("datefrom", "dateto")
 DATE_KEYS = frozenset({*SPAN, "date", "year"})
-LIFE = re.compile(r"[,( ]+(\d{3,4})\?? ?[-–] ?(\d{3,4})?\??\)?\.?$")
 NOBODY = {"", "anonymous", "unknown", "various"}
 
 
@@ -19,14 +19,8 @@ def filled(fields: Mapping[str, object]) -> dict[str, object]:
 
 def person(role: str, name: str | None) -> dict[str, object]:
     """A name and the life years that may follow it, as in "Lybeck, Mikael (1864-1925)"."""
-    name = " ".join((name or "").split())
-    if name.lower() in NOBODY:
-        return {}
-    life = LIFE.search(name)
-    if not life:
-        return {role: name}
-    years = {f"{role}_birth": int(life[1]), f"{role}_death": int(life[2] or 0)}
-    return filled({role: name[: life.start()], **years})
+    one = people.person(name or "")
+    return {} if one.name.lower() in NOBODY else filled(people.columns(role, [one]))
 
 
 def year_in(date: str) -> int | None:

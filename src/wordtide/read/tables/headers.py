@@ -3,6 +3,7 @@
 import re
 import statistics
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 import polars as pl
 
@@ -44,11 +45,19 @@ def from_header(all_rows: Iterable[list[str]]) -> Rows:
         above = max((len(row) for row in filled[:place] if not row[0].startswith("# ")), default=0)
         known = sum(map(is_known_column, cells))
         is_lone_text = not above and column_key(cells[0]) in TEXT_COLUMNS
+        if known == 1 and _is_labelled_remark(filled[place:_HEADER_SEARCH]):
+            continue
         if known > 1 or (known and (len(cells) > max(above, 1) or is_lone_text)):
             return rows[place:]
         if full is None and len(cells) >= usual > above:
             full = place
     return rows[full:]
+
+
+def _is_labelled_remark(rows: Rows) -> bool:
+    """Whether the first row is one of several like "Author, Anna Berg" that run down to a clear header."""
+    labelled = takewhile(lambda cells: is_known_column(cells[0]), rows)
+    return any(sum(map(is_known_column, cells)) > 1 for cells in labelled)
 
 
 def _starts_with_data(rows: Rows) -> bool:
@@ -72,6 +81,12 @@ def _starts_with_data(rows: Rows) -> bool:
 
 
 def check_header(rows: Rows, name: str) -> None:
+    first, *others = filter(str.strip, rows[0])
+    if not others and len(names := re.split("[,;\t]", first)) > 1 and any(map(is_known_column, names)):
+        raise InputError(
+            f'{name} has each whole row in one cell, as in "{first[:60]}". A spreadsheet does that when it '
+            'expects another separator. Use its "Text to Columns", and save the table again.'
+        )
     if _starts_with_data(rows):
         raise InputError(
             f'{name} has no header: it starts with "{", ".join(rows[0])[:60]}". '

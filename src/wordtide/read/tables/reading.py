@@ -8,7 +8,7 @@ import polars as pl
 
 from wordtide.errors import InputError
 from wordtide.progress import note
-from wordtide.read.decoding import decoded
+from wordtide.read.decoding import as_ascii, decoded
 from wordtide.read.sources import Source
 from wordtide.read.tables import delimited, json_records, parquet, workbook
 from wordtide.read.tables.headers import distinct_names
@@ -16,6 +16,7 @@ from wordtide.read.tables.headers import distinct_names
 PART_SIZE = 4 << 20
 """Characters in a part of a table. Memory use follows this, and not the size of the table."""
 _TABLE_NAME = re.compile(r"\.(csv|tsv|tab|jsonl?|ndjson|parquet|xls[xmb]?|ods)(\.(txt|gz|bz2|xz))*$", re.I)
+_MARKUP = re.compile(rb"<(!doctype|\?xml|html|table)\b", re.I)
 _START_BYTES = 1 << 14
 
 
@@ -60,6 +61,11 @@ def _raw_parts(source: Source, encoding: str | None, tell: Callable[[str], None]
             yield from parquet.parts(stream, source.name, PART_SIZE)
         elif start.startswith(workbook.MAGIC):
             yield workbook.stacked(stream.read(), source.name, tell)
+        elif _MARKUP.match(as_ascii(start)):
+            raise InputError(
+                f"{source.name} is named as a table but holds a web page or XML. If it is a failed download, "
+                "fetch it again. Otherwise open it in a spreadsheet and save it as .xlsx or CSV."
+            )
         else:
             with decoded(stream, encoding, source.name) as text:
                 reader = json_records if json_records.is_json(start, source.name) else delimited

@@ -4,11 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wordtide.collect.items import Row
-
-_ERA = r"BCE?|π\.\s?Χ\.?"
-_YEAR = rf"(\d{{1,4}})\??\s*(?:({_ERA})|(CE|AD|μ\.\s?Χ\.?))?"
-_LIFE = re.compile(rf"(?<![\w-])(?:{_YEAR}\s*)?[-–—](?:\s*{_YEAR})?(?=\s*(?:[)\],;]|$))")
+_ERA = r"BCE?|B\.C\.|π\.\s?Χ\.?"
+_YEAR = rf"(\d{{1,4}})\??(?:\s*(?:({_ERA})|CE|AD|μ\.\s?Χ\.?))?"
+_LIFE = re.compile(rf"(?<![\w-])(?:{_YEAR}\s*)?[-–—](?:\s*{_YEAR})?(?![\w-])")
 
 
 @dataclass(frozen=True)
@@ -21,11 +19,11 @@ class Person:
 def person(text: str) -> Person:
     """Read `Plato, 428? BCE-348? BCE` or `Εμίλ Ζολά (Émile Zola, 1840-1902)`. BC is negative."""
     text = " ".join(text.split())
-    life = next((found for found in _LIFE.finditer(text) if found[1] or found[4]), None)
+    life = next((found for found in _LIFE.finditer(text) if found[1] or found[3]), None)
     if not life:
         return Person(text)
-    born, born_bc, _, died, died_bc, _ = life.groups()
-    name = text[: life.start()].rstrip(" ,") + text[life.end() :]
+    born, born_bc, died, died_bc = life.groups()
+    name = text[: life.start()].rstrip(" ,") + re.sub(r"^(\)?)\.$", r"\1", text[life.end() :])
     return Person(
         " ".join(re.sub(r"\(\s*\)|\[\s*\]", "", name).split()).replace(" ,", ","),
         int(born) * (-1 if born_bc or died_bc else 1) if born else None,
@@ -33,7 +31,7 @@ def person(text: str) -> Person:
     )
 
 
-def columns(role: str, people: Sequence[Person]) -> Row:
+def columns(role: str, people: Sequence[Person]) -> dict[str, object]:
     """All the names, with the years of the first person who has any."""
     dated = next((one for one in people if one.birth or one.death), Person(""))
     names = "; ".join(one.name for one in people if one.name)
