@@ -1,7 +1,8 @@
-"""Measure the readers: PDF against bare pypdfium2, and the memory and speed of streaming Sparv XML.
+"""Measure the readers: PDF against bare pypdfium2, and the memory and speed of the others.
 
 python benchmarks/readers.py pdf FILE.pdf...
 python benchmarks/readers.py sparv --megabytes 2000 [--one-text] [--bz2] [--folder DIR]
+python benchmarks/readers.py inputs PATH...
 """
 
 import argparse
@@ -17,7 +18,9 @@ from pathlib import Path
 
 from wordtide.read import formats
 from wordtide.read.document import Document
-from wordtide.read.sources import find_sources
+from wordtide.read.records import documents_from
+from wordtide.read.sources import Source, find_sources
+from wordtide.read.tables import is_table, read_parts
 from wordtide.settings import Intake
 
 TOKEN = (
@@ -27,9 +30,16 @@ TOKEN = (
 )
 
 
+def rows(source: Source) -> Iterator[Document]:
+    """A metadata table is read, but gives no documents."""
+    for part in read_parts(source):
+        if "text" in part.columns:
+            yield from documents_from(part, text="text")
+
+
 def documents(paths: list[Path]) -> Iterator[Document]:
     for source in find_sources(paths):
-        for document in formats.read(source, Intake(ocr=False)):
+        for document in rows(source) if is_table(source) else formats.read(source, Intake(ocr=False)):
             if document.problem:
                 sys.exit(f"{source.name}: {document.problem}")
             yield document
@@ -78,9 +88,13 @@ def measure_sparv(options: argparse.Namespace) -> None:
         path = Path(folder, "corpus.xml")
         with bz2.open(path, "wb") if options.bz2 else path.open("wb") as file:
             file.writelines(sparv_xml(options.megabytes, options.one_text))
-        start = time.process_time()
-        sizes = [d.text.count(" ") + d.text.count("\n") + 1 for d in documents([path])]
-        seconds = time.process_time() - start
+        measure([path])
+
+
+def measure(paths: list[Path]) -> None:
+    start = time.process_time()
+    sizes = [d.text.count(" ") + d.text.count("\n") + 1 for d in documents(paths)]
+    seconds = time.process_time() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         1e6 if sys.platform == "darwin" else 1e6 / 1024
     )
@@ -101,9 +115,12 @@ def main() -> None:
     sparv.add_argument("--one-text", action="store_true", help="put every sentence in one <text>")
     sparv.add_argument("--bz2", action="store_true")
     sparv.add_argument("--folder", type=Path, help="where to write the generated file")
+    commands.add_parser("inputs").add_argument("paths", nargs="+", type=Path)
     options = parser.parse_args()
     if options.command == "pdf":
         measure_pdf(options.files, options.rounds)
+    elif options.command == "inputs":
+        measure(options.paths)
     else:
         measure_sparv(options)
 
