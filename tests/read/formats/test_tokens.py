@@ -143,3 +143,9 @@ def test_sparv_is_the_same_wherever_its_blocks_end(read, monkeypatch, form, size
     whole = read(data)
     monkeypatch.setattr(sparv, "blocks_of", lambda _: (data[i : i + size] for i in range(0, len(data), size)))
     assert read(data) == whole
+
+
+@pytest.mark.parametrize("sign", ["\x7f", "&#127;", "&#x7F;"])
+def test_a_control_character_in_a_token_shifts_no_lemma(read, sign):
+    (document,) = read(f'<text><w lemma="a">x{sign}</w> <w lemma="b">y</w></text>')
+    assert (document.text, document.lemmas) == ("x\x7f y", "a b")

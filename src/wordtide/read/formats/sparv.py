@@ -23,6 +23,7 @@ USUAL_TOKEN = re.compile(
 )
 RUN = "wordtide-run"
 CELL_END = "\x7f"
+ESCAPED_CELL_END = re.compile(rb"&#(?:0*127|x0*7[fF]);")
 
 
 def read(source: Source, intake: Intake) -> Iterator[Document]:
@@ -111,7 +112,7 @@ def _with_runs(blocks: Iterator[bytes]) -> Iterator[bytes]:
 def _runs_in(data: bytes) -> bytes:
     """A run's text has four cells for each token: an empty one, the lemma, the word and the space after it."""
     cells = USUAL_TOKEN.split(data)
-    if len(cells) == 1 or CELL_END.encode() in data:
+    if len(cells) == 1 or CELL_END.encode() in data or ESCAPED_CELL_END.search(data):
         return data
     start, end = f"<{RUN}>".encode(), f"</{RUN}>".encode()
     cells[4:-1:4] = [markup and end + markup + start for markup in cells[4:-1:4]]
