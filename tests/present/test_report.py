@@ -73,6 +73,12 @@ def test_its_methods_mention_what_steadies_the_neighbours_only_where_it_did(repo
         assert (phrase in steadied, phrase in plain) == (True, False)
 
 
+def test_a_second_report_is_the_same_and_draws_nothing_again(own_mice, monkeypatch):
+    first = own_mice.report(top=1).read_bytes()
+    monkeypatch.delattr("wordtide.present.charts.inline_svg")
+    assert own_mice.report(top=1).read_bytes() == first
+
+
 def test_it_says_so_when_nothing_changed(own_mice, run):
     status, _, said = run("report", own_mice.folder, "side=left", "side=right")
     page = (own_mice.folder / "report.html").read_text(encoding="utf-8")

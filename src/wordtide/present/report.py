@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -75,7 +76,7 @@ def write_report(
     with task("Writing the report", None), ThreadPoolExecutor(1) as painter:
 
         def draw(kind: str, frame: pl.DataFrame, width: int) -> Future[Markup]:
-            return painter.submit(figure, kind, frame, width)
+            return painter.submit(figure, kind, frame, width, inquiry.corpus)
 
         catalogue = inquiry.corpus.catalogue
         page = (
@@ -166,7 +167,8 @@ def _sides(periods: list[Period], turned: str | None) -> list[Period]:
 
 
 def _typical(inquiry: Inquiry, word: str, periods: list[Period], top: int) -> pl.DataFrame:
-    return titled(inquiry, examples(inquiry, word, periods, top=top, every=False, near=None, offset=0).table)
+    find = partial(examples, inquiry, word, periods, top=top, every=False, near=None, offset=0)
+    return titled(inquiry, inquiry.cached("typical", (word, inquiry.keys(periods), top), find).table)
 
 
 def _witnesses(
