@@ -67,3 +67,9 @@ def test_the_published_sets_are_read_whole(real_corpus):
     assert similarity(VECTORS, next(folder.glob("sv/*/*similarity_test.tsv")))["total"] == 1229
     assert analogies(VECTORS, folder / "en/analogy/google.txt")["total"] == 19_544
     assert analogies(VECTORS, folder / "sv/sweanalogy/sweanalogy_test.tsv")["total"] == 18_593
+
+
+def test_a_lone_line_without_a_score_is_named_and_not_taken_for_a_heading(tmp_path):
+    (tmp_path / "pairs.txt").write_text("king queen\n")
+    with pytest.raises(InputError, match=r"Line 1 .* two words and a score"):
+        similarity(VECTORS, tmp_path / "pairs.txt")

@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from wordtide.analysis.twosample import Floats
+from wordtide.analysis.arrays import Floats, Integers
 from wordtide.analysis.units import units_by_cut
-from wordtide.analysis.uses import Integers, Runs
+from wordtide.analysis.uses import Runs
 from wordtide.corpus.segment import spans
 from wordtide.corpus.tokenise import starts_of
 

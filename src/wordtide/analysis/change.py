@@ -7,13 +7,13 @@ from wordtide.analysis.arrivals import Arrivals
 from wordtide.analysis.drift import beyond_drift
 from wordtide.analysis.inquiry import Answer
 from wordtide.analysis.kinds import word_kinds
-from wordtide.analysis.measure import FEWEST_UNITS, Gauge
+from wordtide.analysis.measure import Gauge
 from wordtide.analysis.series import Series
 from wordtide.analysis.sharing import Mapper
 from wordtide.analysis.size import Ruler
 from wordtide.analysis.turning import find_turns
 from wordtide.analysis.twosample import false_discovery
-from wordtide.analysis.units import Units
+from wordtide.analysis.units import FEWEST_UNITS, Units
 from wordtide.analysis.uses import Index, Runs
 from wordtide.embed.vectors import Vectors
 

@@ -69,9 +69,7 @@ def changes(
     periods = compared_periods(inquiry, selections, measure)
     if model and measure not in USE_MEASURES:
         raise SettingError(f"--model goes with --measure {', '.join(USE_MEASURES)}. Choose one of those.")
-    table, notes = ranking(
-        inquiry, selections, DEFAULT_MEASURE if measure in USE_MEASURES else measure, unit, periods
-    )
+    table, notes = ranked(inquiry, periods, DEFAULT_MEASURE if measure in USE_MEASURES else measure, unit)
     absences: list[str] = []
     if listing.words is not None:
         table, absences = _listed(inquiry, table, listing.words, periods)
@@ -90,30 +88,32 @@ def changes(
 
 
 def ranking(
-    inquiry: Inquiry,
-    selections: Sequence[str],
-    measure: str = DEFAULT_MEASURE,
-    unit: str | None = None,
-    periods: list[Period] | None = None,
+    inquiry: Inquiry, selections: Sequence[str], unit: str | None = None, periods: list[Period] | None = None
+) -> Answer:
+    """The default ranking of the selections, or of the study's periods."""
+    return ranked(inquiry, periods or compared_periods(inquiry, selections), unit=unit)
+
+
+def ranked(
+    inquiry: Inquiry, periods: list[Period], measure: str = DEFAULT_MEASURE, unit: str | None = None
 ) -> Answer:
     """Every scored word, in the measure's order. It is cached, so asking again is immediate."""
-    chosen = periods or compared_periods(inquiry, selections, measure)
     if measure == DEFAULT_MEASURE:
-        table, notes = tested_changes(inquiry, chosen, unit)
+        table, notes = tested_changes(inquiry, periods, unit)
     else:
         table, notes = inquiry.cached(
-            measure, inquiry.keys(chosen), lambda: _by_vectors(inquiry, chosen, measure)
+            measure, inquiry.keys(periods), lambda: _by_vectors(inquiry, periods, measure)
         )
-    first, last = chosen[0].label, chosen[-1].label
+    first, last = periods[0].label, periods[-1].label
     scope = (
         f"Comparing {first} with {last}."
-        if len(chosen) == 2
-        else f"Scanning {len(chosen)} periods, {first} to {last}, and testing each word where it turned most."
+        if len(periods) == 2
+        else f"Scanning {len(periods)} periods, {first} to {last}, and testing each word where it turned most."
     )
-    thin = [period.label for period in chosen if period.thin]
+    thin = [period.label for period in periods if period.thin]
     caveat = (
         [f"There is little text in {', '.join(thin)}, so only large changes can show."]
-        if thin and len(chosen) == 2
+        if thin and len(periods) == 2
         else []
     )
     return Answer(table, [scope, *notes, *caveat])
@@ -179,19 +179,8 @@ def _listed(inquiry: Inquiry, table: pl.DataFrame, queries: Sequence[str], perio
     if unscored := [word for word in words if word not in scored]:
         for counts in frequency(inquiry, unscored, [periods[0], periods[-1]]).partition_by("word"):
             word, (before, after) = counts["word"][0], counts["count"]
-            rows.append(
-                pl.DataFrame(
-                    [
-                        {
-                            "word": word,
-                            "kind": "word",
-                            "changed": False,
-                            "count_from": before,
-                            "count_to": after,
-                        }
-                    ]
-                )
-            )
+            row = {"word": word, "kind": "word", "changed": False, "count_from": before, "count_to": after}
+            rows.append(pl.DataFrame([row]))
             scarce = counts.filter(pl.col("count") < inquiry.plan.training.min_count)
             notes.append(
                 no_vector(inquiry, scarce)

@@ -6,11 +6,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from wordtide.analysis.uses import Integers, position_type
+from wordtide.analysis.arrays import Floats, Integers, Matrix
+from wordtide.analysis.uses import position_type
 from wordtide.corpus.stream import Stream
+from wordtide.embed.simd import CACHE_LINE, at, prefetch
 from wordtide.embed.vectors import Vectors
-
-Matrix = NDArray[np.float32]
 
 HABITUAL = 0.1
 """A word that stands by this share of the uses counts half, so that a set phrase is not a new meaning."""
@@ -77,7 +77,7 @@ def _word_table(stream: Stream, vectors: Vectors, view: View) -> Matrix:
     rows = np.array([vectors.index.get(word, -1) for word in stream.words], np.int64)
     share = stream.counts * (rows >= 0) / max(stream.counts.sum(), 1)
     weights = view.common / (view.common + share) * (share > 0)
-    say = (share * weights / max(share @ weights, 1e-30)).astype(np.float32)
+    say = (share * weights / np.maximum(share @ weights, 1e-30)).astype(np.float32)
     table = np.asarray(vectors.matrix[rows], np.float32)
     blocks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(table), _ROWS_AT_ONCE)]
     _resize(table, 1)
@@ -93,7 +93,7 @@ def _word_table(stream: Stream, vectors: Vectors, view: View) -> Matrix:
     return table
 
 
-def _resize(table: Matrix, lengths: NDArray[np.float64] | float) -> None:
+def _resize(table: Matrix, lengths: Floats | float) -> None:
     table *= (lengths / np.maximum(np.sqrt(np.vecdot(table, table)), 1e-12)).astype(np.float32)[:, None]
 
 
@@ -117,13 +117,13 @@ def _mean_contexts(
     most = 0
     for question in range(len(first)):
         most = max(most, heard[question].sum())
-    centres, own = np.empty(most, np.int64), np.empty(most, np.int32)
+    centres = np.empty(most, np.int64)
     # The words around each use and their nearness, padded with weightless ones to be added four at a time.
     around = np.empty((most, 2 * window + 3), np.int32)
     near = np.empty((most, 2 * window + 3), np.float32)
     sizes, beside = np.empty(most, np.int64), np.empty((most, 2), np.int64)
     for question in range(len(first)):
-        # Find the uses in loops of their own, so that the processor fetches many from memory at once.
+        # Find the uses in a loop of their own, so that the processor fetches many from memory at once.
         uses = 0
         for row in range(first.shape[1]):
             taken = heard[question, row]
@@ -131,20 +131,22 @@ def _mean_contexts(
                 centres[uses] = positions[first[question, row] + sample * count[question, row] // taken]
                 uses += 1
         for index in range(uses):
-            own[index], sizes[index] = ids[centres[index]], opens[centres[index] >> 3]
-        for index in range(uses):
-            size = 0
+            ahead = centres[min(index + 4, uses - 1)]
+            for reach in (-window, 0, window):
+                prefetch(at(ids, 0), ahead + reach)
+            prefetch(at(opens, 0), ahead >> 3)
+            size, own = 0, ids[centres[index]]
             for side in range(2):
-                at, beside[index, side] = centres[index], -1
+                spot, beside[index, side] = centres[index], -1
                 for distance in range(window):
-                    if opens[(at + side) >> 3] >> ((at + side) & 7) & 1:
+                    if opens[(spot + side) >> 3] >> ((spot + side) & 7) & 1:
                         break
-                    at += 2 * side - 1
-                    if ids[at] != own[index]:
+                    spot += 2 * side - 1
+                    if ids[spot] != own:
                         if distance == 0:
                             beside[index, side] = size
-                        around[index, size], near[index, size] = ids[at], nearness[distance]
-                        met[ids[at]] += nearness[distance]
+                        around[index, size], near[index, size] = ids[spot], nearness[distance]
+                        met[ids[spot]] += nearness[distance]
                         size += 1
             for padding in range(size, size + 3):
                 around[index, padding], near[index, padding] = 0, 0
@@ -157,6 +159,10 @@ def _mean_contexts(
         for row in range(first.shape[1]):
             taken = heard[question, row]
             for _ in range(taken):
+                coming = min(index + 1, uses - 1)
+                for place in range(sizes[coming]):
+                    for j in range(0, dim + CACHE_LINE - 1, CACHE_LINE):
+                        prefetch(at(table, 0), around[coming, place] * dim + j)
                 use[:] = 0
                 for place in range(0, sizes[index], 4):
                     a, b = around[index, place], around[index, place + 1]

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from wordtide.analysis.twosample import Floats
+from wordtide.analysis.arrays import Floats
 
 VARIATION = 0.5
 """Drift differs from word to word. Its standard deviation is taken as this share of its typical size."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from wordtide.analysis.frequency import labelled
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.corpus import concordance
 from wordtide.corpus.periods import Period
@@ -44,7 +45,7 @@ def examples(
                 else "."
             )
         )
-        return Answer(quoted(inquiry, placed.slice(offset, top)), notes)
+        return Answer(_quoted(inquiry, placed.slice(offset, top)), notes)
     if empty := [period.label for period in periods if not period.tokens]:
         notes.append(f"There is no text in {', '.join(empty)}.")
     if absent := [p.label for p in periods if p.tokens and p.label not in placed["period"]]:
@@ -55,16 +56,18 @@ def examples(
 
 
 def _placed(found: pl.DataFrame, periods: Sequence[Period]) -> pl.DataFrame:
-    members = pl.concat(period.documents.select("id", period=pl.lit(period.label)) for period in periods)
-    return members.join(found, on="id", maintain_order="left_right")
+    return labelled(periods).join(found, on="id", maintain_order="left_right")
 
 
-def quoted(inquiry: Inquiry, found: pl.DataFrame) -> pl.DataFrame:
-    """The uses, which have a `period`, as whole sentences with their sources."""
+def cited(inquiry: Inquiry, found: pl.DataFrame) -> pl.DataFrame:
+    """A row for each use: year, author, document, sentence, left, match, right."""
     sources = inquiry.documents.select("year", "author", document="id")[found["row"]]
     pieces = concordance.quote(inquiry.corpus, found, inquiry.documents)
-    sentence = pl.concat_str("left", "match", "right")
-    return found.select("period").hstack(sources).hstack(pieces.select(sentence.alias("sentence"), pl.all()))
+    return sources.hstack(pieces.select(pl.concat_str(pl.all()).alias("sentence"), pl.all()))
+
+
+def _quoted(inquiry: Inquiry, found: pl.DataFrame) -> pl.DataFrame:
+    return found.select("period").hstack(cited(inquiry, found))
 
 
 def _typical(inquiry: Inquiry, found: pl.DataFrame, top: int) -> pl.DataFrame:
@@ -83,7 +86,7 @@ def _typical(inquiry: Inquiry, found: pl.DataFrame, top: int) -> pl.DataFrame:
         turn.over("period") < _SHORTLIST * top
     )
     voice = pl.coalesce("author", "document")
-    sentences = quoted(inquiry, shortlist).with_columns(
+    sentences = _quoted(inquiry, shortlist).with_columns(
         shortlist["order"], awkward=~pl.col("sentence").str.len_chars().is_between(*_READABLE_CHARACTERS)
     )
     sentences = sentences.unique(["period", "sentence"], keep="first", maintain_order=True).sort(

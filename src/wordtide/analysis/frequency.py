@@ -13,23 +13,28 @@ def frequency(inquiry: Inquiry, words: list[str], periods: Sequence[Period]) -> 
     documents = inquiry.documents
     per_document = inquiry.uses(words, documents).group_by("word", "row").len()
     per_document = per_document.with_columns(id=documents["id"][per_document["row"]])
-    members = pl.concat(period.documents.select("id", period=pl.lit(period.label)) for period in periods)
     counted = (
-        per_document.join(members, on="id")
+        per_document.join(labelled(periods), on="id")
         .group_by("word", "period")
         .agg(count=pl.sum("len").cast(pl.Int64), documents=pl.len().cast(pl.Int64))
     )
+    return for_every_period(words, periods, counted).select(
+        "word", "period", "count", "per_million", "documents"
+    )
+
+
+def labelled(periods: Sequence[Period]) -> pl.DataFrame:
+    """id and period, for each document of each period."""
+    return pl.concat(period.documents.select("id", period=pl.lit(period.label)) for period in periods)
+
+
+def for_every_period(words: Sequence[str], periods: Sequence[Period], counted: pl.DataFrame) -> pl.DataFrame:
+    """The counts with a row for every word and period, and `per_million`."""
     sizes = pl.DataFrame({"period": [p.label for p in periods], "tokens": [p.tokens for p in periods]})
     return (
         pl.DataFrame({"word": words}, schema={"word": pl.String})
         .join(sizes, how="cross", maintain_order="left_right")
         .join(counted, on=["word", "period"], how="left", maintain_order="left")
         .fill_null(0)
-        .select(
-            "word",
-            "period",
-            "count",
-            (pl.col("count") * 1e6 / pl.col("tokens")).fill_nan(None).alias("per_million"),
-            "documents",
-        )
+        .with_columns(per_million=(pl.col("count") * 1e6 / pl.col("tokens")).fill_nan(None))
     )

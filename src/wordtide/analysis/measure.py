@@ -6,19 +6,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordtide.analysis.contexts import WORDING, Contexts, Matrix
-from wordtide.analysis.twosample import Floats, Samples, two_sample
-from wordtide.analysis.uses import Integers, Runs
+from wordtide.analysis.arrays import Floats, Integers, Matrix
+from wordtide.analysis.contexts import WORDING, Contexts
+from wordtide.analysis.twosample import Samples, two_sample
+from wordtide.analysis.units import FEWEST_UNITS, voice
+from wordtide.analysis.uses import Runs
 from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 
-FEWEST_UNITS = 3
-"""On each side. With fewer, one book decides."""
 MOST_UNITS = 100
 MOST_USES = 16
 """How many uses speak for one unit in the test."""
-LIKENESS = 0.5
-"""The assumed correlation of one unit's uses. In the test, many of them weigh at most 1 / LIKENESS."""
 FAINT = 0.005
 """Added to the strength of a word's contexts, which can be near zero."""
 BATCH_ROWS = 8192
@@ -40,7 +38,7 @@ class Gauge:
         for rows in padded(runs):
             heard = np.minimum(rows.count, MOST_USES)
             means = self._contexts.means(rows.positions, rows.first, rows.count, heard)
-            yield rows.word[:, 0], samples_of(rows, means, heard / (1 + (heard - 1) * LIKENESS))
+            yield rows.word[:, 0], samples_of(rows, means, voice(heard))
 
 
 def measurable(runs: Runs) -> Runs:

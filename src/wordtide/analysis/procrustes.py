@@ -3,13 +3,11 @@
 from itertools import cycle
 
 import numpy as np
-from numpy.typing import NDArray
 
+from wordtide.analysis.arrays import Matrix
 from wordtide.embed.models import Model
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import StudyError
-
-Matrix = NDArray[np.float32]
 
 
 def rotation(source: Matrix, target: Matrix) -> Matrix:

@@ -1,9 +1,9 @@
 """Change measured by a word's similarities to other words, which needs no alignment."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordtide.analysis.procrustes import Matrix, consensus, shared_rows
+from wordtide.analysis.arrays import Floats, Matrix
+from wordtide.analysis.procrustes import consensus, shared_rows
 from wordtide.embed.models import Model
 from wordtide.errors import StudyError
 
@@ -17,7 +17,7 @@ def full(earlier: Model, later: Model) -> dict[str, float]:
     words, *sides = _shared(earlier, later)
     first, second = (side.astype(np.float64) for side in sides)
 
-    def products(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
+    def products(a: Floats, b: Floats) -> Floats:
         # Row i of A Aᵀ times row i of B Bᵀ is aᵢ (Aᵀ B) bᵢ, so no words-by-words matrix is made.
         itself = np.einsum("ij,ij->i", a, a) * np.einsum("ij,ij->i", b, b)
         return np.asarray(np.einsum("ij,ij->i", a @ (a.T @ b), b) - itself)
@@ -55,6 +55,6 @@ def _shared(earlier: Model, later: Model) -> tuple[list[str], Matrix, Matrix]:
     return words, first.unit[rows], second.unit[later_rows]
 
 
-def _distances(products: NDArray[np.float64], squared_lengths: NDArray[np.float64]) -> list[float]:
+def _distances(products: Floats, squared_lengths: Floats) -> list[float]:
     cosines = products / np.sqrt(np.maximum(squared_lengths, np.finfo(np.float64).tiny))
     return list((1 - cosines).clip(0, 2).tolist())

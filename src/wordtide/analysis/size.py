@@ -4,10 +4,11 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from wordtide.analysis.contexts import SUBJECT, Contexts, Matrix
+from wordtide.analysis.arrays import Floats, Matrix
+from wordtide.analysis.contexts import SUBJECT, Contexts
 from wordtide.analysis.measure import FAINT, Columns, Moves, measurable, padded, samples_of, tabulate
 from wordtide.analysis.series import Series
-from wordtide.analysis.twosample import Floats, Samples
+from wordtide.analysis.twosample import Samples
 from wordtide.analysis.units import Units
 from wordtide.analysis.uses import Runs
 from wordtide.embed.vectors import Vectors

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
+from wordtide.analysis.arrays import Floats
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import plain
@@ -126,7 +126,7 @@ def _look_alikes(words: pl.DataFrame) -> pl.DataFrame:
     return words[found["standing"]].hstack(words[found["standing_v"]].select(pl.all().name.suffix("_v")))
 
 
-def _contexts(vectors: Vectors, pairs: pl.DataFrame) -> NDArray[np.float64]:
+def _contexts(vectors: Vectors, pairs: pl.DataFrame) -> Floats:
     """Cosines after centring, without which all rare words look alike."""
     unit = Vectors(vectors.words, vectors.unit - vectors.unit.mean(axis=0)).unit
     cosines = [
@@ -136,7 +136,7 @@ def _contexts(vectors: Vectors, pairs: pl.DataFrame) -> NDArray[np.float64]:
     return np.concatenate([np.zeros(0), *cosines]).round(3)
 
 
-def _complementary(stream: Stream, pairs: pl.DataFrame) -> NDArray[np.float64]:
+def _complementary(stream: Stream, pairs: pl.DataFrame) -> Floats:
     """From 0, when two words are spread alike over the text in order of time, to 1 when they never meet.
 
     It is the total variation distance over equal slices, less the part that chance gives at these counts.

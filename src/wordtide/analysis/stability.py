@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from wordtide.analysis.frequency import frequency
+from wordtide.analysis.frequency import for_every_period, frequency
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.neighbours import nearest, no_vector
 from wordtide.corpus.periods import Period
@@ -122,20 +122,13 @@ def _vocabulary_counts(inquiry: Inquiry, periods: Sequence[Period], probe: Probe
         counted = pl.concat(_counts(inquiry, period, probe.min_uses) for period in with_text)
         uses = counted.group_by("word").agg(uses=pl.sum("count") / len(with_text))
         within = uses.filter(pl.col("uses").is_between(probe.min_uses, probe.max_uses or float("inf")))
-        words = within.sort("uses", "word", descending=[True, False]).select("word")
+        words = within.sort("uses", "word", descending=[True, False])["word"].to_list()
     else:
         counted = pl.DataFrame(schema={"word": pl.String, "period": pl.String, "count": pl.Int64})
-        every = dict.fromkeys(word for model in inquiry.each_model(periods) for word in model.words)
-        words = pl.DataFrame({"word": list(every)})
-    if words.is_empty():
+        words = list(dict.fromkeys(word for model in inquiry.each_model(periods) for word in model.words))
+    if not words:
         raise WordNotFound("No word's uses lie within the limits. Lower --min-uses, or raise --max-uses.")
-    sizes = pl.DataFrame({"period": [p.label for p in periods], "tokens": [p.tokens for p in periods]})
-    return (
-        words.join(sizes, how="cross", maintain_order="left_right")
-        .join(counted, on=CELL, how="left", maintain_order="left")
-        .fill_null(0)
-        .with_columns(per_million=(pl.col("count") * 1e6 / pl.col("tokens")).fill_nan(None))
-    )
+    return for_every_period(words, periods, counted)
 
 
 def _counts(inquiry: Inquiry, period: Period, fewest: int) -> pl.DataFrame:

@@ -6,21 +6,23 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from wordtide.analysis.arrays import Integers
 from wordtide.analysis.drift import beyond_drift
 from wordtide.analysis.inquiry import Answer
 from wordtide.analysis.kinds import word_kinds
-from wordtide.analysis.measure import FEWEST_UNITS, Gauge
+from wordtide.analysis.measure import Gauge
 from wordtide.analysis.series import Series
 from wordtide.analysis.size import Ruler
 from wordtide.analysis.turning import find_turns
-from wordtide.analysis.uses import Index, Integers, Runs
+from wordtide.analysis.units import FEWEST_UNITS
+from wordtide.analysis.uses import Index, Runs
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import SettingError
 
 PEERS = 1000
 """How many other words are measured to learn the drift."""
 PEER_USES = 30
-LEVEL = 0.01
+TURN_LEVEL = 0.01
 """The largest p of a change point, after paying for the search."""
 
 
@@ -92,7 +94,7 @@ class Timelines:
             runs = stretches.pop()
             own = self._turns(runs, asked).with_columns(peer=False)
             tested = beyond_drift(pl.concat([self._peers, own], how="diagonal"))
-            turns = tested.filter(~pl.col("peer"), pl.col("p") <= LEVEL).select("id", at="cut")
+            turns = tested.filter(~pl.col("peer"), pl.col("p") <= TURN_LEVEL).select("id", at="cut")
             if len(turns):
                 found.append(turns)
                 cuts = np.zeros(len(asked), np.int64)

@@ -3,10 +3,12 @@
 import numpy as np
 import polars as pl
 from numba import njit
+from numpy.typing import NDArray
 
-from wordtide.analysis.measure import FEWEST_UNITS, MOST_UNITS, Gauge
-from wordtide.analysis.twosample import Floats, Matrices
-from wordtide.analysis.uses import Integers, Runs
+from wordtide.analysis.arrays import Floats, Integers, Matrix
+from wordtide.analysis.measure import MOST_UNITS, Gauge
+from wordtide.analysis.units import FEWEST_UNITS
+from wordtide.analysis.uses import Runs
 
 
 def find_turns(gauge: Gauge, runs: Runs, periods: int) -> pl.DataFrame:
@@ -31,7 +33,7 @@ def find_turns(gauge: Gauge, runs: Runs, periods: int) -> pl.DataFrame:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _step_fit(vectors: Matrices, weights: Matrices, periods: Integers, out: Floats) -> None:
+def _step_fit(vectors: Matrix, weights: Matrix, periods: NDArray[np.integer], out: Floats) -> None:
     """For each cut before a period with uses, the variation that a step explains: alone, plus beyond a steady trend.
 
     A trend alone would pull every cut towards the middle. Periods without uses cost nothing.

@@ -11,19 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-Floats = NDArray[np.float64]
-Matrices = NDArray[np.float32]
-Mask = NDArray[np.bool_]
+from wordtide.analysis.arrays import Floats, Mask, Matrix
 
-FEWEST_UNITS = 6
+_FEWEST_IN_ALL = 6
 
 
 @dataclass(frozen=True, kw_only=True)
 class Samples:
     """Axis 0 is the question and axis 1 the unit."""
 
-    vectors: Matrices
-    weights: Matrices
+    vectors: Matrix
+    weights: Matrix
     sides: NDArray[np.integer]
     """0 or 1, or -1 for padding."""
     twins: Mask | None = None
@@ -66,7 +64,7 @@ def two_sample(samples: Samples) -> tuple[Evidence, Evidence]:
     squares = gram * gram
     distance, variance, influence = _statistic(gram, squares, first, second)
 
-    a, b = (np.where(variance > 0, side.sum(1), FEWEST_UNITS).astype(float) for side in (first, second))
+    a, b = (np.where(variance > 0, side.sum(1), _FEWEST_IN_ALL).astype(float) for side in (first, second))
     u, v, w = _pair_weights(a, b)
     design = u**2 + v**2 - 2 * w**2, u**2 * (a - 2) + v**2 * (b - 2) + 3 * w**2 * (a + b)
     third = _third_moment(
@@ -88,7 +86,7 @@ def two_sample(samples: Samples) -> tuple[Evidence, Evidence]:
     )
 
 
-def _u_centre(gram: Matrices, live: Mask) -> None:
+def _u_centre(gram: Matrix, live: Mask) -> None:
     """Make the diagonal and every row sum zero (Székely and Rizzo 2014), so that the moments are simple."""
     rows = np.arange(live.shape[1])
     gram[:, rows, rows] = 0
@@ -108,11 +106,13 @@ def _pair_weights(a: Floats, b: Floats) -> tuple[Floats, Floats, Floats]:
     return 1 / (a * (a - 1)), 1 / (b * (b - 1)), -1 / (a * b)
 
 
-def _statistic(gram: Matrices, squares: Matrices, first: Mask, second: Mask) -> tuple[Floats, Floats, Floats]:
+def _statistic(gram: Matrix, squares: Matrix, first: Mask, second: Mask) -> tuple[Floats, Floats, Floats]:
     """The statistic, its variance over all deals, and each unit's part in it. Zeros with too few units."""
     live = first | second
-    testable = (first.sum(1) > 1) & (second.sum(1) > 1) & (live.sum(1) >= FEWEST_UNITS)
-    a, b = (np.where(testable, side.sum(1), FEWEST_UNITS)[:, None].astype(float) for side in (first, second))
+    testable = (first.sum(1) > 1) & (second.sum(1) > 1) & (live.sum(1) >= _FEWEST_IN_ALL)
+    a, b = (
+        np.where(testable, side.sum(1), _FEWEST_IN_ALL)[:, None].astype(float) for side in (first, second)
+    )
     u, v, w = _pair_weights(a, b)
     towards = np.stack([first, second], 1).astype(np.float32) @ gram
     parts = first * (u * towards[:, 0] + w * towards[:, 1]) + second * (w * towards[:, 0] + v * towards[:, 1])
@@ -125,7 +125,7 @@ def _statistic(gram: Matrices, squares: Matrices, first: Mask, second: Mask) -> 
     return testable * parts.sum(1), testable * variance, parts
 
 
-def _inner(left: Matrices, right: Matrices) -> Floats:
+def _inner(left: Matrix, right: Matrix) -> Floats:
     return np.asarray(np.vecdot(left.reshape(len(left), -1), right.reshape(len(right), -1)), float)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordtide.analysis.arrays import Floats, Integers
 from wordtide.corpus.selection import find_column
 from wordtide.errors import SettingError, StudyError
 
@@ -17,7 +18,8 @@ ANONYMOUS = (
 )
 # A test by shuffling cannot be surer than one in the number of ways to deal the units into two sides.
 FEWEST_DEALS = 5000
-FEWEST_AUTHORS = 3
+FEWEST_UNITS = 3
+"""On each side. With fewer, one book decides."""
 FEWEST_DOCUMENTS = 5
 BLOCKS_A_SIDE = 30
 BLOCK_TOKENS = (50, 5000)
@@ -27,11 +29,16 @@ BLOCK_TOKENS = (50, 5000)
 class Units:
     name: str
     """author, document, block or the name of a metadata column."""
-    of_document: NDArray[np.int64]
+    of_document: Integers
     """The unit of each document, numbered from 0. With blocks, each document has its own number."""
     block_tokens: int | None = None
     """When set, documents are cut into blocks of about this length, and each block is a unit."""
     note: str
+
+
+def voice(uses: NDArray[np.integer]) -> Floats:
+    """A unit's weight in a test. Its uses resemble each other, so many count at most twice as much as one."""
+    return 2 * uses / (1 + uses)
 
 
 def unit_column(documents: pl.DataFrame, typed: str | None) -> str | None:
@@ -60,7 +67,7 @@ def choose_units(
         raise StudyError("There is nothing to compare: one selection holds no text. Choose other periods.")
     own = np.arange(len(documents))
 
-    def tally(units: NDArray[np.int64]) -> tuple[int, int]:
+    def tally(units: Integers) -> tuple[int, int]:
         """Units before and after the cut that shares them out most evenly."""
         live, when = units[tokens > 0], sides[tokens > 0]
         if each_period and len(text) > 2:
@@ -71,7 +78,7 @@ def choose_units(
         best = np.minimum(before, after).argmax()
         return int(before[best]), int(after[best])
 
-    def by(name: str, units: NDArray[np.int64], caveat: str = "") -> Units:
+    def by(name: str, units: Integers, caveat: str = "") -> Units:
         count = (
             "{:,} against {:,}".format(*tally(units))
             if len(text) == 2
@@ -84,17 +91,17 @@ def choose_units(
     if column is not None:
         whole = column == "document" and column not in documents.columns
         units = own if whole else _numbered(documents, column)
-        if min(tally(units)) < FEWEST_AUTHORS and not each_period:
+        if min(tally(units)) < FEWEST_UNITS and not each_period:
             raise SettingError(
                 f"--unit {column} gives only {min(tally(units))} on one side, and a test needs "
-                f"{FEWEST_AUTHORS}. Choose a column with more values, or leave --unit out."
+                f"{FEWEST_UNITS}. Choose a column with more values, or leave --unit out."
             )
-        few = " So few can hardly prove a change." * (not _enough(tally(units), FEWEST_AUTHORS))
+        few = " So few can hardly prove a change." * (not _enough(tally(units), FEWEST_UNITS))
         return by("document" if column == "id" else column, units, few)
 
     authors = _numbered(documents, "author") if "author" in documents.columns else own
     named = "author" in documents.columns and _names(documents, "author").is_not_null().any()
-    if named and _enough(tally(authors), FEWEST_AUTHORS):
+    if named and _enough(tally(authors), FEWEST_UNITS):
         return by("author", authors)
     if _enough(tally(own), FEWEST_DOCUMENTS):
         cause = "There are too few authors" if named else "No authors are known"
@@ -108,7 +115,7 @@ def choose_units(
     return Units(name="block", of_document=own, block_tokens=block, note=note)
 
 
-def units_by_cut(units: NDArray[np.int64], periods: NDArray[np.int64], length: int) -> NDArray[np.int64]:
+def units_by_cut(units: Integers, periods: Integers, length: int) -> Integers:
     """How many units appear before (row 0) and after (row 1) each cut in a series of this length."""
     order = np.argsort(periods, kind="stable")
     firsts, lasts = (
@@ -132,7 +139,7 @@ def _names(documents: pl.DataFrame, column: str) -> pl.Series:
     return documents.select(pl.when(~blank).then(name)).to_series()
 
 
-def _numbered(documents: pl.DataFrame, column: str) -> NDArray[np.int64]:
+def _numbered(documents: pl.DataFrame, column: str) -> Integers:
     """Numbers in order of appearance. A document without a value has one to itself."""
     row, name = pl.col("row"), pl.col("name")
     first = pl.when(name.is_null()).then(row).otherwise(row.min().over(name))

@@ -7,12 +7,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from wordtide.analysis.arrays import Integers, Mask
 from wordtide.analysis.series import Series
 from wordtide.analysis.units import Units
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import starts_of
-
-Integers = NDArray[np.int64]
 
 ROWS_AT_ONCE, WORDS_AT_ONCE = 400_000, 4000
 """The size of a chunk, which bounds the memory of its runs and of its tables of words by periods."""
@@ -36,7 +35,7 @@ class Runs:
     positions: NDArray[np.integer]
     """Indices into `Stream.ids`, shared by all rows."""
 
-    def take(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> "Runs":
+    def take(self, rows: NDArray[np.integer] | Mask) -> "Runs":
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
         return replace(
             self, **{name: value[rows] for name, value in vars(self).items() if name != "positions"}
@@ -56,6 +55,8 @@ class Runs:
         periods = self.period.max(initial=0) + 1
         cell = self.word * periods + self.period
         sizes = np.bincount(cell)
+        if sizes.max(initial=0) <= most:
+            return self
         return self.take(_ranks(cell, np.zeros_like(sizes)) * most % sizes[cell] < most)
 
     def split_at(self, cuts: Integers) -> "Runs":

@@ -7,10 +7,11 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
+from wordtide.analysis.arrays import Matrix
 from wordtide.analysis.frequency import frequency
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.neighbours import nearest, no_vector
-from wordtide.analysis.procrustes import Matrix, rotation, shared_rows
+from wordtide.analysis.procrustes import rotation, shared_rows
 from wordtide.corpus.periods import Period
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import StudyError, WordNotFound

@@ -10,11 +10,12 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import special
 
+from wordtide.analysis.arrays import Integers
 from wordtide.analysis.change import scan
 from wordtide.analysis.inquiry import Answer
 from wordtide.analysis.series import Series
 from wordtide.analysis.sharing import Mapper
-from wordtide.analysis.units import FEWEST_AUTHORS, Units
+from wordtide.analysis.units import FEWEST_UNITS, Units
 from wordtide.embed.vectors import Vectors
 from wordtide.evaluate.planting import document_of_tokens, draw_pairs, plant
 from wordtide.progress import listener, task
@@ -83,12 +84,12 @@ def _planted(
 
 def random_split(
     documents: pl.DataFrame, units: Units, sides: NDArray[np.integer], rng: np.random.Generator
-) -> NDArray[np.int64]:
+) -> Integers:
     """Deal whole units (documents, where the unit is a block) into two sides as lopsided as `sides`."""
     holds_text = documents["tokens"].to_numpy() > 0
     live = np.unique(units.of_document[holds_text])
     before, after = (len(np.unique(units.of_document[holds_text & (sides == side)])) for side in (0, 1))
-    fewest = min(FEWEST_AUTHORS, len(live) // 2)
+    fewest = min(FEWEST_UNITS, len(live) // 2)
     size = np.clip(round(len(live) * after / (before + after)), fewest, len(live) - fewest)
     return np.isin(units.of_document, rng.choice(live, size, replace=False)).astype(np.int64)
 

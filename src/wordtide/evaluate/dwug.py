@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
+from wordtide.analysis.arrays import Matrix
 from wordtide.analysis.comparison import USE_MEASURES
 from wordtide.analysis.inquiry import Answer
 from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.contextual import ContextualEncoder
 from wordtide.analysis.senses.encoders import Encoder
 from wordtide.analysis.senses.measures import distance, indicators
-from wordtide.analysis.senses.predictor import Matrix, learn
+from wordtide.analysis.senses.predictor import learn
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import fold, starts_of, token_pattern
 from wordtide.embed.models import adapted

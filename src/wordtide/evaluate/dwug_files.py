@@ -7,8 +7,9 @@ from pathlib import Path
 
 import polars as pl
 
+from wordtide.analysis.examples import cited
 from wordtide.analysis.inquiry import Answer, Inquiry
-from wordtide.analysis.senses.usages import StudyUsages, evenly, members
+from wordtide.analysis.senses.usages import evenly, members
 from wordtide.corpus.periods import Period
 from wordtide.errors import InputError
 from wordtide.files import atomic, without_formulas
@@ -101,7 +102,7 @@ def export_uses(
         parts = found.sort("period", maintain_order=True).partition_by("period")
         found = pl.concat(evenly(part, top, inquiry.plan.training.seed) for part in parts)
         grouping = pl.Series([period.label for period in periods]).gather(found["period"])
-        text = _as_uses(StudyUsages(inquiry, found).cited().with_columns(grouping=grouping), word)
+        text = _as_uses(cited(inquiry, found).with_columns(grouping=grouping), word)
         name = re.sub(r'[\x00-\x1f<>:"/\\|?*%]|^\.|\.$', lambda bad: f"%{ord(bad[0]):02X}", word)
         path = folder / "data" / name / "uses.csv"
         if path.exists() and path.read_bytes() != text:
@@ -115,8 +116,8 @@ def export_uses(
     return Answer(pl.DataFrame(rows, schema=schema, orient="row"), notes)
 
 
-def _as_uses(cited: pl.DataFrame, word: str) -> bytes:
-    texts = cited.select(
+def _as_uses(quotes: pl.DataFrame, word: str) -> bytes:
+    texts = quotes.select(
         lemma=pl.lit(word),
         pos=pl.lit(" "),
         date=pl.col("year").cast(pl.String),
@@ -128,9 +129,9 @@ def _as_uses(cited: pl.DataFrame, word: str) -> bytes:
     table = without_formulas(texts.select(pl.all().fill_null(" ").str.replace_all(r"\s", " ")))
     # Counted from the end, because a guarded cell is one character longer at the start.
     length = table["context"].str.len_chars()
-    end = length - cited["right"].str.len_chars()
+    end = length - quotes["right"].str.len_chars()
     table = table.with_columns(
-        indexes_target_token=pl.format("{}:{}", end - cited["match"].str.len_chars(), end),
+        indexes_target_token=pl.format("{}:{}", end - quotes["match"].str.len_chars(), end),
         indexes_target_sentence=pl.format("0:{}", length),
     )
     return table.write_csv(separator="\t", quote_style="never").encode()

@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from wordtide.analysis.arrays import Integers, Mask
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import InputError
 
@@ -21,7 +21,7 @@ def similarity(vectors: Vectors, path: Path | str) -> Row:
     from scipy.stats import spearmanr
 
     lines = _lines(path)
-    if lines and not _is_number(lines[0][1][-1]):
+    if len(lines) > 1 and not _is_number(lines[0][1][-1]):
         # A table saved with its row numbers has no name for that column.
         skip = 0 if lines[0][1][0] else 1
         lines = [(number, fields[skip:]) for number, fields in lines[1:]]
@@ -72,18 +72,18 @@ def _is_number(field: str) -> bool:
 
 def _check(path: Path | str, lines: list[tuple[int, list[str]]], bad: list[int], wanted: str) -> None:
     if bad or not lines:
-        fact = f"Line {bad[0]} of {path} cannot be read" if bad else f"{path} is empty"
+        fact = f"Line {bad[0]} of {path} cannot be read" if bad else f"{path} has no lines to score"
         raise InputError(f"{fact}. Each line needs {wanted}.")
 
 
-def _rows(words: list[str], items: list[list[str]]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+def _rows(words: list[str], items: list[list[str]]) -> tuple[Integers, Mask]:
     """Each item's rows, and whether it has them all. Of two spellings in any case, the commoner counts."""
     index = {word.lower(): row for row, word in reversed(list(enumerate(words)))}
     rows = np.array([[index.get(word.lower(), -1) for word in item] for item in items])
     return rows, np.asarray((rows >= 0).all(axis=1))
 
 
-def _result(path: Path | str, measure: str, score: float | None, known: NDArray[np.bool_]) -> Row:
+def _result(path: Path | str, measure: str, score: float | None, known: Mask) -> Row:
     return {
         "dataset": Path(path).stem,
         "measure": measure,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from wordtide.analysis.arrays import Integers, Mask
 from wordtide.corpus.stream import Stream
 
 
@@ -23,7 +24,7 @@ def document_of_tokens(stream: Stream) -> NDArray[np.int32]:
     return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
 
 
-def document_counts(stream: Stream) -> NDArray[np.int64]:
+def document_counts(stream: Stream) -> Integers:
     """In how many documents each word occurs."""
     counts = np.zeros(len(stream.words), np.int64)
     for ids in np.split(stream.ids, stream.sentence_starts[stream.document_starts[1:-1]]):
@@ -31,9 +32,7 @@ def document_counts(stream: Stream) -> NDArray[np.int64]:
     return counts
 
 
-def draw_pairs(
-    stream: Stream, eligible: NDArray[np.bool_], pairs: int, rng: np.random.Generator
-) -> NDArray[np.int64]:
+def draw_pairs(stream: Stream, eligible: Mask, pairs: int, rng: np.random.Generator) -> Integers:
     """Up to `pairs` rows of (receiver, donor), matched by frequency."""
     pool = np.flatnonzero(eligible)
     drawn = rng.choice(pool, 2 * min(pairs, len(pool) // 2), replace=False)
@@ -42,7 +41,7 @@ def draw_pairs(
 
 def plant(
     stream: Stream,
-    pairs: NDArray[np.int64],
+    pairs: Integers,
     periods: NDArray[np.integer],
     onsets: NDArray[np.integer] | int = 1,
 ) -> Planted:

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from wordtide.analysis import stability as steadiness
-from wordtide.analysis.comparison import VECTOR_MEASURES, compared_periods, ranking
+from wordtide.analysis.comparison import VECTOR_MEASURES, compared_periods, ranked
 from wordtide.analysis.neighbour_table import neighbour_table
 from wordtide.analysis.procrustes import consensus
 from wordtide.analysis.shifts import MOST_ROWS, with_neighbours
@@ -86,8 +86,8 @@ class PaperMethods(StudyBase):
                 f'review has no measure "{measure}". Choose from: {", ".join(VECTOR_MEASURES)}.'
             )
         pair = compared_periods(self.inquiry, flat(selections), measure)
-        ranked, notes = ranking(self.inquiry, (), measure, periods=pair)
-        parts = ranked.head(top).iter_slices(MOST_ROWS)
+        scores, notes = ranked(self.inquiry, pair, measure)
+        parts = scores.head(top).iter_slices(MOST_ROWS)
         table = pl.concat(with_neighbours(self.inquiry, part, pair) for part in parts)
         blank = pl.lit(None, pl.String)
         sheet = table.select(

@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from wordtide.analysis.senses.predictor import Matrix, unit
-
-Integers = NDArray[np.int64]
+from wordtide.analysis.arrays import Integers, Mask, Matrix
+from wordtide.analysis.senses.predictor import unit
 
 FEWEST_USES = 20
 FEWEST_IN_A_SENSE = 8
@@ -42,7 +41,7 @@ def induce(vectors: Matrix, books: Integers, apart: float) -> tuple[Integers, Ma
     return senses, np.vecdot(vectors, centres[senses])
 
 
-def _best_split(vectors: Matrix, books: Integers, fewest: float, apart: float) -> NDArray[np.bool_] | None:
+def _best_split(vectors: Matrix, books: Integers, fewest: float, apart: float) -> Mask | None:
     """Of the splits that qualify, the one that explains most of the spread."""
     if len(vectors) < max(FEWEST_USES, 2 * fewest):
         return None
@@ -119,7 +118,7 @@ def _discriminant(points: Matrix, second: NDArray[np.floating]) -> tuple[Matrix,
     return direction, float(np.log(sizes[1] / sizes[0]) - means.mean(0) @ direction)
 
 
-def _two_groups(points: Matrix, second: NDArray[np.bool_]) -> tuple[Matrix, float]:
+def _two_groups(points: Matrix, second: Mask) -> tuple[Matrix, float]:
     """Two-means from this start, then expectation maximisation, which allows for unequal sizes."""
     for _ in range(_ROUNDS):
         first_mean, second_mean = (side @ points / max(side.sum(), 1) for side in (~second, second))
@@ -131,7 +130,7 @@ def _two_groups(points: Matrix, second: NDArray[np.bool_]) -> tuple[Matrix, floa
     return direction, bias
 
 
-def _gap(points: Matrix, second: NDArray[np.bool_]) -> float:
+def _gap(points: Matrix, second: Mask) -> float:
     """The distance of the groups in standard deviations, along a line found without the uses measured."""
     odd = np.arange(len(points)) % 2 == 1
     gaps = []

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy import special
 
+from wordtide.analysis.arrays import Floats, Integers
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.encoders import StudyEncoder
 from wordtide.analysis.senses.shares import LEVEL
 from wordtide.analysis.senses.usages import evenly, with_units
-from wordtide.analysis.senses.votes import FEWEST_UNITS, Votes
-from wordtide.analysis.twosample import Floats, false_discovery
+from wordtide.analysis.senses.votes import Votes
+from wordtide.analysis.twosample import false_discovery
+from wordtide.analysis.units import FEWEST_UNITS
 from wordtide.corpus.periods import Period
 from wordtide.progress import task
 
@@ -32,7 +33,7 @@ def distance(measure: str, before: Floats, after: Floats) -> Floats:
     return np.asarray(1 - np.vecdot(before, after) / (1 if measure == "apd" else np.maximum(lengths, 1e-12)))
 
 
-def indicators(senses: NDArray[np.int64]) -> Floats:
+def indicators(senses: Integers) -> Floats:
     return np.eye(senses.max() + 1)[senses]
 
 

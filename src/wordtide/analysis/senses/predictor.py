@@ -10,12 +10,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordtide.analysis.arrays import Integers, Matrix
 from wordtide.analysis.senses.usages import Usages
 from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 from wordtide.progress import task
-
-Matrix = NDArray[np.float32]
 
 APART = 0.6
 """Two senses must be more unlike than alike. Unrelated words lie at a distance of about 1."""
@@ -85,7 +84,7 @@ class Predictor:
 
 
 def _features(around: NDArray[np.integer], table: Matrix, weights: Matrix) -> Matrix:
-    words = table[around]
+    words = table.take(around, axis=0)
     sides = unit(((weights[around][:, None] * _NEARNESS) @ words).reshape(len(around), -1))
     in_order = words[:, _IN_ORDER].transpose(1, 0, 2)
     return np.hstack([sides, *in_order, np.ones((len(around), 1), np.float32)])
@@ -106,7 +105,7 @@ def learn(stream: Stream, vectors: Vectors, seed: int) -> Predictor:
     layers = predictor.hidden, predictor.output
     moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in layers]
 
-    def features(batch: NDArray[np.int64]) -> Matrix:
+    def features(batch: Integers) -> Matrix:
         ids = windows(stream, batch)
         return _features(np.where(ids < 0, -1, rows[ids]), table, weights)
 
@@ -146,7 +145,7 @@ def _untrained(vectors: Vectors, counts: NDArray[np.number], random: np.random.G
     )
 
 
-def windows(stream: Stream, places: NDArray[np.int64]) -> NDArray[np.int32]:
+def windows(stream: Stream, places: Integers) -> NDArray[np.int32]:
     """The ids around each place, with -1 outside its sentence and for the word itself."""
     following = np.searchsorted(stream.sentence_starts, places, side="right")[:, None]
     around = places[:, None] + _OFFSETS
@@ -156,8 +155,13 @@ def windows(stream: Stream, places: NDArray[np.int64]) -> NDArray[np.int32]:
 
 
 def _gradients(predictor: Predictor, features: Matrix, words: Matrix) -> tuple[Matrix, Matrix]:
-    hidden = (features @ predictor.hidden).clip(0)
-    fits = hidden @ predictor.output @ words.T
-    odds = np.exp(fits - fits.max(1, keepdims=True))
+    # The arrays are reused in place, which saves a fifth of the time.
+    hidden = features @ predictor.hidden
+    np.maximum(hidden, 0, out=hidden)
+    odds = hidden @ predictor.output @ words.T
+    odds -= odds.max(1, keepdims=True)
+    np.exp(odds, out=odds)
     error = odds @ words / odds.sum(1, keepdims=True) - words
-    return features.T @ (error @ predictor.output.T * (hidden > 0)), hidden.T @ error
+    blame = error @ predictor.output.T
+    blame *= hidden > 0
+    return features.T @ blame, hidden.T @ error

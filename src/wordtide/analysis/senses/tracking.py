@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from wordtide.analysis.examples import cited
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.senses import labels
 from wordtide.analysis.senses.clustering import FEWEST_USES, induce
@@ -77,7 +78,7 @@ class Senses:
 
     def _cite(self, found: pl.DataFrame) -> pl.DataFrame:
         period = pl.Series("period", [period.label for period in self._periods]).gather(found["period"])
-        return pl.DataFrame([found["sense"], period]).hstack(StudyUsages(self.inquiry, found).cited())
+        return pl.DataFrame([found["sense"], period]).hstack(cited(self.inquiry, found))
 
     @cached_property
     def _assigned(self) -> Answer:

@@ -45,13 +45,6 @@ class StudyUsages:
         in_phrase = own.str.replace_all(JOINER, " ").str.split(" ").list.contains(near["word"])
         return near.filter((near["word"] != own) & ~in_phrase)
 
-    def cited(self) -> pl.DataFrame:
-        """A row for each use: year, author, document, sentence, left, match, right."""
-        documents = self.inquiry.documents
-        author = pl.col("author") if "author" in documents.columns else pl.lit(None, pl.String)
-        sources = documents.select("year", author=author, document="id")[self.found["row"]]
-        return sources.hstack(self.quotes().select(pl.concat_str(pl.all()).alias("sentence"), pl.all()))
-
 
 def members(inquiry: Inquiry, periods: Sequence[Period]) -> pl.DataFrame:
     """Each period's documents: row (in `Inquiry.documents`) and period (a number). Periods may overlap."""

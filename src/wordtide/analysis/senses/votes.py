@@ -6,15 +6,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordtide.analysis.twosample import Floats, Samples, two_sample
+from wordtide.analysis.arrays import Floats, Integers
+from wordtide.analysis.twosample import Samples, two_sample
+from wordtide.analysis.units import FEWEST_UNITS, voice
 
-FEWEST_UNITS = 3
 _MOST_UNITS = 200
-
-
-def _voice(uses: NDArray[np.integer]) -> Floats:
-    """A unit's weight. Its uses resemble each other, so that many count at most twice as much as one."""
-    return 2 * uses / (1 + uses)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,9 +19,9 @@ class Votes:
 
     means: Floats
     weights: Floats
-    sides: NDArray[np.int64]
-    units: NDArray[np.int64]
-    books: NDArray[np.int64]
+    sides: Integers
+    units: Integers
+    books: Integers
 
     @classmethod
     def of(cls, values: NDArray[np.floating], found: pl.DataFrame, cut: int = 1) -> "Votes":
@@ -35,7 +31,7 @@ class Votes:
         distinct, first, uses = np.unique(keys[order], return_index=True, return_counts=True)
         return cls(
             means=np.add.reduceat(values[order], first, dtype=float) / uses[:, None],
-            weights=_voice(uses),
+            weights=voice(uses),
             sides=distinct % 2,
             units=distinct // 2,
             books=found["book"].to_numpy()[order[first]],
