@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import invented
 import numpy as np
 import polars as pl
 import pytest
@@ -159,6 +160,13 @@ def test_names_and_numbers(code, capitals, kinds, note):
 
 def test_words_that_merely_stand_next_to_a_changed_word_are_no_findings(mice):
     assert [found.word for found in mice.changes() if found.changed] == ["mouse"]
+
+
+def test_a_sure_but_trifling_move_is_no_finding(study):
+    study.add(invented.speeches(turn=1930), language="en")
+    study.train(every=10, **invented.QUICK)
+    assert flagged(study.changes(all=True).frame) == ["mouse"]
+    assert study.timeline("burrow", "mouse").frame.filter("change_point")["word"].to_list() == ["mouse"]
 
 
 def test_the_commonest_new_word_comes_first():

@@ -10,7 +10,7 @@ from wordtide.analysis.kinds import word_kinds
 from wordtide.analysis.measure import Gauge
 from wordtide.analysis.series import Series
 from wordtide.analysis.sharing import Mapper
-from wordtide.analysis.size import Ruler
+from wordtide.analysis.size import IS_TRIFLE, Ruler
 from wordtide.analysis.turning import find_turns
 from wordtide.analysis.twosample import false_discovery
 from wordtide.analysis.units import FEWEST_UNITS, Units
@@ -34,6 +34,7 @@ def scan(series: Series, vectors: Vectors, *, new_and_lost: bool = True, mapper:
     scored, came = _measured(series, vectors, units, mapper)
     scored = beyond_drift(scored.with_columns(kind=kinds.gather(scored["id"]), peer=True))
     scored = scored.drop("centre", "shift", strict=False)
+    scored = scored.with_columns(p=pl.when(IS_TRIFLE).then(1.0).otherwise("p"))
 
     # Every word was tried, not only the candidates.
     q = false_discovery(np.append(came["p"], np.ones(len(words) - len(came))))[: len(came)]

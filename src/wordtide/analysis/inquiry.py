@@ -20,7 +20,7 @@ from wordtide.settings import Plan, Training
 
 Kept = TypeVar("Kept")
 
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 """Raise this when a cached answer would come out differently."""
 POOLED_TOKENS = 50_000_000
 _PERIODS_KEPT = 10

@@ -23,6 +23,8 @@ NARROW = 0.05
 A word that stays within one narrow subject has more often changed its topic than its sense.
 """
 BACKGROUND_USES = 10_000
+IS_TRIFLE = pl.col("high") < 0.01
+"""A move that is surely this small is no finding, however sure the test is that it happened."""
 
 
 class Ruler:

@@ -12,7 +12,7 @@ from wordtide.analysis.inquiry import Answer
 from wordtide.analysis.kinds import word_kinds
 from wordtide.analysis.measure import Gauge
 from wordtide.analysis.series import Series
-from wordtide.analysis.size import Ruler
+from wordtide.analysis.size import IS_TRIFLE, Ruler
 from wordtide.analysis.turning import find_turns
 from wordtide.analysis.units import FEWEST_UNITS
 from wordtide.analysis.uses import Index, Runs
@@ -95,10 +95,12 @@ class Timelines:
             own = self._turns(runs, asked).with_columns(peer=False)
             tested = beyond_drift(pl.concat([self._peers, own], how="diagonal"))
             turns = tested.filter(~pl.col("peer"), pl.col("p") <= TURN_LEVEL).select("id", at="cut")
-            if len(turns):
-                found.append(turns)
-                cuts = np.zeros(len(asked), np.int64)
-                cuts[turns["id"].to_numpy()] = turns["at"].to_numpy()
+            cuts = np.zeros(len(asked), np.int64)
+            cuts[turns["id"].to_numpy()] = turns["at"].to_numpy()
+            trifles = self._ruler.sizes(runs.split_at(cuts)).filter(IS_TRIFLE)
+            cuts[trifles["id"].to_numpy()] = 0
+            if cuts.any():
+                found.append(turns.join(trifles, on="id", how="anti"))
                 cut = cuts[runs.word]
                 stretches += [runs.take(runs.period < cut), runs.take((runs.period >= cut) & (cut > 0))]
         return pl.concat(found)
