@@ -33,6 +33,7 @@ def scan(series: Series, vectors: Vectors, *, new_and_lost: bool = True, mapper:
     kinds, notes = word_kinds(series.stream, series.language)
     scored, came = _measured(series, vectors, units, mapper)
     scored = beyond_drift(scored.with_columns(kind=kinds.gather(scored["id"]), peer=True))
+    # These two are vectors, which every sort would copy.
     scored = scored.drop("centre", "shift", strict=False)
     scored = scored.with_columns(p=pl.when(IS_TRIFLE).then(1.0).otherwise("p"))
 
@@ -71,12 +72,10 @@ class _Scorer:
         """The tests and sizes of these words, and those of them that may be new or lost."""
         runs = self.index.runs(words)
         turns, came = find_turns(self._gauge, runs, self._periods), self._arrivals.candidates(runs)
-        turns, sides = _counted(turns, runs)
-        turns = turns.hstack(
-            turns.select("id").join(self._ruler.sizes(sides), "id", maintain_order="left").drop("id")
-        )
-        numbered = pl.col("id") + words.start
-        return turns.with_columns(numbered), _counted(came, runs)[0].with_columns(numbered)
+        turned, arrived = _sides(turns, runs), _sides(came, runs)
+        sizes = turns.select("id").join(self._ruler.sizes(turned), on="id", maintain_order="left")
+        turns, came = _counted(turns.hstack(sizes.drop("id")), turned), _counted(came, arrived)
+        return turns.with_columns(pl.col("id") + words.start), came.with_columns(pl.col("id") + words.start)
 
 
 def _measured(series: Series, vectors: Vectors, units: Units, mapper: Mapper) -> list[pl.DataFrame]:
@@ -85,15 +84,17 @@ def _measured(series: Series, vectors: Vectors, units: Units, mapper: Mapper) ->
     return [pl.concat([part for part in parts if len(part)] or parts[:1]) for parts in tables]
 
 
-def _counted(table: pl.DataFrame, runs: Runs) -> tuple[pl.DataFrame, Runs]:
-    """The table with each word's uses and units on both sides of its `cut`, and its runs joined into those sides."""
-    ids, cuts = table["id"].to_numpy(), np.zeros(runs.word.max(initial=0) + 1, np.int64)
-    cuts[ids] = table["cut"].to_numpy()
-    sides = runs.take(cuts[runs.word] > 0).split_at(cuts)
-    counts, units = sides.tally(2, 0, sides.count)[ids].T, sides.tally(2)[ids].T
-    return table.with_columns(
-        count_from=counts[0], count_to=counts[1], units_from=units[0], units_to=units[1]
-    ), sides
+def _sides(table: pl.DataFrame, runs: Runs) -> Runs:
+    """The runs of the table's words, joined on each side of the word's `cut`."""
+    cuts = np.zeros(runs.word.max(initial=0) + 1, np.int64)
+    cuts[table["id"].to_numpy()] = table["cut"].to_numpy()
+    return runs.take(cuts[runs.word] > 0).split_at(cuts)
+
+
+def _counted(table: pl.DataFrame, sides: Runs) -> pl.DataFrame:
+    ids = table["id"].to_numpy()
+    uses, units = sides.tally(2, 0, sides.count)[ids].T, sides.tally(2)[ids].T
+    return table.with_columns(count_from=uses[0], count_to=uses[1], units_from=units[0], units_to=units[1])
 
 
 def _verdict(scored: pl.DataFrame, unit: str) -> list[str]:

@@ -71,7 +71,7 @@ class Runs:
 
 
 class Index:
-    """It takes four bytes for each use. Runs take far more, and are made for a few words at a time."""
+    """The places of words, at four bytes a use. Runs take far more, and are made for a few words at a time."""
 
     def __init__(self, series: Series, units: Units, words: Integers | None = None) -> None:
         """Index all words, or these distinct ids. Words are then numbered by their place in that list."""

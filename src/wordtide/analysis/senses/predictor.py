@@ -84,7 +84,7 @@ class Predictor:
 
 
 def _features(around: NDArray[np.integer], table: Matrix, weights: Matrix) -> Matrix:
-    words = table.take(around, axis=0)
+    words = table[around]
     sides = unit(((weights[around][:, None] * _NEARNESS) @ words).reshape(len(around), -1))
     in_order = words[:, _IN_ORDER].transpose(1, 0, 2)
     return np.hstack([sides, *in_order, np.ones((len(around), 1), np.float32)])
@@ -155,13 +155,8 @@ def windows(stream: Stream, places: Integers) -> NDArray[np.int32]:
 
 
 def _gradients(predictor: Predictor, features: Matrix, words: Matrix) -> tuple[Matrix, Matrix]:
-    # The arrays are reused in place, which saves a fifth of the time.
-    hidden = features @ predictor.hidden
-    np.maximum(hidden, 0, out=hidden)
-    odds = hidden @ predictor.output @ words.T
-    odds -= odds.max(1, keepdims=True)
-    np.exp(odds, out=odds)
+    hidden = (features @ predictor.hidden).clip(0)
+    fits = hidden @ predictor.output @ words.T
+    odds = np.exp(fits - fits.max(1, keepdims=True))
     error = odds @ words / odds.sum(1, keepdims=True) - words
-    blame = error @ predictor.output.T
-    blame *= hidden > 0
-    return features.T @ blame, hidden.T @ error
+    return features.T @ (error @ predictor.output.T * (hidden > 0)), hidden.T @ error

@@ -49,12 +49,11 @@ class StudyUsages:
 def members(inquiry: Inquiry, periods: Sequence[Period]) -> pl.DataFrame:
     """Each period's documents: row (in `Inquiry.documents`) and period (a number). Periods may overlap."""
     rows = inquiry.documents.select("id", row=pl.int_range(pl.len()))
-    return pl.concat(
-        rows.join(period.documents, on="id", how="semi", maintain_order="left").select(
-            "row", period=pl.lit(number, pl.Int64)
-        )
+    placed = pl.concat(
+        period.documents.select("id", period=pl.lit(number, pl.Int64))
         for number, period in enumerate(periods)
     )
+    return rows.join(placed, on="id").select("row", "period").sort("period", "row")
 
 
 def with_units(
