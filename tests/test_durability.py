@@ -14,7 +14,7 @@ import polars as pl
 import pytest
 
 from wordtide import Study
-from wordtide.corpus import counting, ingest
+from wordtide.corpus import batch, counting, ingest
 from wordtide.errors import StudyError
 
 TRAINING = [f"--{name.replace('_', '-')}={value}" for name, value in invented.QUICK.items()]
@@ -165,3 +165,17 @@ def test_a_study_in_the_first_format_opens_whole_and_takes_more(study):
         assert study.frequency("ships", "old ships")["count"] == [1, 1, 1, 0]
         assert set(study.neighbours("fly", period="1990")["neighbour"]) == {"new", "ships"}
         study.add([("Another text.", 2000)])
+
+
+def test_a_study_of_many_segments_needs_few_open_files(study, monkeypatch):
+    resource = pytest.importorskip("resource")
+    monkeypatch.setattr(batch, "SEGMENT_CHARACTERS", 1)
+    study.add([(f"The ship sails on day {day}.", 1900) for day in range(150)], language="en", repair=False)
+    assert len(list(study.folder.glob("segments/*/*/tokens.npy"))) == 150
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (len(list(Path("/dev/fd").iterdir())) + 100, limits[1]))
+    try:
+        assert study.frequency("ship", period="all")["count"] == [150]
+        assert len(study.examples("ship", period="all")) == 5
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)

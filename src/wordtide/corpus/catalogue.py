@@ -125,10 +125,8 @@ def _without_blurbs(folder: Path, documents: pl.DataFrame) -> tuple[pl.DataFrame
     def sentences_of(group: pl.DataFrame) -> tuple[np.ndarray, SentenceBatch]:
         segment = Segment(folder / "segments" / group["__segment"][0])
         rows = spans(group["__first"].to_numpy(), group["__end"].to_numpy())
-        lengths = segment.token_starts[rows + 1].astype(np.int64) - segment.token_starts[rows]
-        return rows, SentenceBatch(
-            segment.sentence_hashes[rows], lengths, starts_of(group["__end"] - group["__first"])
-        )
+        starts = starts_of(group["__end"] - group["__first"])
+        return rows, SentenceBatch(segment.sentence_hashes[rows], segment.sentence_lengths(rows), starts)
 
     def batches() -> Iterator[SentenceBatch]:
         return (sentences_of(group)[1] for group in groups)

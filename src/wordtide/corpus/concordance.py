@@ -148,7 +148,7 @@ def surroundings(
     offsets = np.delete(np.arange(-width, width + 1), width)
     tables = []
     for segment, group, numbers in _by_segment(corpus, found, documents):
-        firsts, ends = (segment.token_starts[numbers + step].astype(np.int64)[:, None] for step in (0, 1))
+        firsts, ends = segment.token_starts[[numbers, numbers + 1]].astype(np.int64)[:, :, None]
         places = firsts + group["position"].to_numpy()[:, None] + offsets
         use, column = np.nonzero((places >= firsts) & (places < ends))
         forms = segment.forms[segment.tokens[places[use, column]]]
@@ -171,7 +171,7 @@ def quote(corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame) -> pl.Da
     """For each use, its sentence on one line, cut into `left`, `match` and `right`."""
     read: list[tuple[int, str, int]] = []
     for segment, group, numbers in _by_segment(corpus, found, documents):
-        sizes = segment.token_starts[numbers + 1] - segment.token_starts[numbers]
+        sizes = segment.sentence_lengths(numbers)
         read += zip(group["order"], segment.texts(numbers, numbers + 1), sizes.tolist(), strict=True)
     schema = {"order": pl.Int64, "text": pl.String, "size": pl.Int64}
     one_line = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()

@@ -1,5 +1,7 @@
 """Finding words and phrases in a segment through its postings, without reading its text."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ from wordtide.corpus.tokenise import plain
 Positions = NDArray[np.int64]
 
 
-def locate(segments: list[Segment], lexicon: Lexicon, words: list[str]) -> list[dict[str, Positions]]:
+def locate(segments: list[Segment], lexicon: Lexicon, words: list[str]) -> Iterator[dict[str, Positions]]:
     """In each segment, the token positions of those words that occur, in order."""
     sources = pl.Series(lexicon.sources(words), dtype=pl.String)
     wanted = pl.col("plain").is_in(pl.select(plain(pl.lit(sources))).to_series().implode())
@@ -20,11 +22,14 @@ def locate(segments: list[Segment], lexicon: Lexicon, words: list[str]) -> list[
     forms = forms_where(segments, wanted)
     forms = forms.with_columns(lexicon.words(forms)).filter(pl.col("word").is_in(words))
     grouped = forms.group_by("segment", "word", maintain_order=True).agg("first_posting", "count")
-    positions: list[dict[str, Positions]] = [{} for _ in segments]
-    for number, word, firsts, counts in grouped.iter_rows():
-        postings = segments[number].postings[spans(np.array(firsts), np.add(firsts, counts))]
-        positions[number][word] = np.sort(postings).astype(np.int64)
-    return positions
+    by_segment = grouped.partition_by("segment", as_dict=True, include_key=False)
+    for number, segment in enumerate(segments):
+        rows = by_segment[number,].rows() if (number,) in by_segment else []
+        postings = segment.postings
+        yield {
+            word: np.sort(postings[spans(np.array(firsts), np.add(firsts, counts))]).astype(np.int64)
+            for word, firsts, counts in rows
+        }
 
 
 def locate_phrases(segment: Segment, lexicon: Lexicon, phrases: list[list[str]]) -> list[Positions]:

@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +29,8 @@ def spans(starts: NDArray[np.integer], ends: NDArray[np.integer]) -> NDArray[np.
 
 @dataclass(frozen=True)
 class Segment:
+    """Arrays are mapped anew at each use: a map holds a file open, and a study may have thousands."""
+
     folder: Path
 
     def _array(self, name: str) -> NDArray[Any]:
@@ -56,27 +57,31 @@ class Segment:
         with self._explaining_damage():
             return pl.read_parquet(self.forms_file, columns=["form", "word", "lemma"], glob=False)
 
-    @cached_property
+    @property
     def tokens(self) -> NDArray[np.uint32]:
         """Each token's row in the forms."""
         return self._array("tokens")
 
-    @cached_property
+    @property
     def postings(self) -> NDArray[np.uint32]:
         """Token positions, grouped by form."""
         return self._array("postings")
 
-    @cached_property
+    @property
     def token_starts(self) -> NDArray[np.uint32]:
         return self._array("token_starts")
 
-    @cached_property
+    @property
     def sentence_hashes(self) -> NDArray[np.uint64]:
         return self._array("sentence_hashes")
 
     def sentences_at(self, positions: NDArray[np.integer]) -> NDArray[np.int64]:
         # Equal types, or NumPy would copy the whole mapped array to search it.
         return np.searchsorted(self.token_starts, positions.astype(np.uint32), side="right") - 1
+
+    def sentence_lengths(self, sentences: NDArray[np.integer]) -> NDArray[np.int64]:
+        starts = self.token_starts
+        return starts[sentences + 1].astype(np.int64) - starts[sentences]
 
     def texts(self, firsts: ArrayLike, ends: ArrayLike) -> list[str]:
         """The text of each run of sentences."""
@@ -129,7 +134,7 @@ def write_segment(
     folder.mkdir(parents=True)
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array)
-    forms.write_parquet(Segment(folder).forms_file, row_group_size=_FORMS_IN_A_ROW_GROUP)
+    forms.write_parquet(Segment(folder).forms_file, compression="lz4", row_group_size=_FORMS_IN_A_ROW_GROUP)
 
     bounds = token_starts[sentences.document_starts]
     words_before = starts_of(forms["word"].is_not_null().to_numpy()[tokens.to_numpy()])
