@@ -1,6 +1,7 @@
 """Interrupted, crowded and distributed runs end with the same bytes as a calm one."""
 
 import errno
+import os
 import random
 import subprocess
 import sys
@@ -79,28 +80,46 @@ def test_two_commands_at_once_both_take_effect(study, texts):
     assert len(study.documents()) == 10
 
 
-@pytest.mark.parametrize(
-    "writer", [(np, "save"), (pl.DataFrame, "write_parquet"), (Path, "write_text")], ids=lambda w: w[1]
-)
-def test_a_full_disk_leaves_the_study_whole(run, own_mice, tmp_path, monkeypatch, writer):
-    def fill(*arguments, **options):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
+@pytest.mark.parametrize("room", [0, 300, 3000, 9000, 16000])
+def test_a_full_disk_leaves_the_study_whole(run, own_mice, tmp_path, room):
+    resource = pytest.importorskip("resource")
     extra = invented.write_speeches(tmp_path / "more", invented.speeches(seed=1, years=[1901]))
-    with monkeypatch.context() as patch:
-        patch.setattr(*writer, fill)
+    # The system itself then refuses each write part of the way, as on a full disk.
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
         status, _, err = run("add", own_mice.folder, extra)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert status == 1
-    assert "No space left" in err
+    assert os.strerror(errno.EFBIG) in err
     assert len(own_mice.documents()) == 50
     assert run("add", own_mice.folder, extra)[0] == 0
     assert len(own_mice.documents()) == 51
 
 
-def test_a_cut_segment_is_reported_as_damage(own_mice):
-    next(own_mice.folder.glob("segments/*/*/postings.npy")).write_bytes(b"")
-    with pytest.raises(StudyError, match=r"damaged.*cut short"):
-        own_mice.frequency("mouse")
+def flip_a_bit(path):
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_bytes(b""), flip_a_bit])
+@pytest.mark.parametrize(
+    "pattern", ["segments/*/*/postings.npy", "segments/*/*/text.npy", "catalogues/*/documents.parquet"]
+)
+def test_a_harmed_file_is_reported_as_damage(own_mice, pattern, harm):
+    assert len(Study(own_mice.folder).frequency("mouse")) == 2
+    time.sleep(0.02)  # The clock of a file system moves in steps.
+    harm(next(own_mice.folder.glob(pattern)))
+    with pytest.raises(StudyError, match=r"damaged.*missing, altered or cut short"):
+        Study(own_mice.folder).frequency("mouse")
+
+
+def test_a_file_managers_leavings_are_no_damage(mice, own_mice):
+    for folder in [*own_mice.folder.glob("segments/*/*/"), *own_mice.folder.glob("catalogues/*/")]:
+        (folder / "Thumbs.db").write_bytes(b"")
+    assert own_mice.frequency("mouse").frame.equals(mice.frequency("mouse").frame)
 
 
 def test_dropped_models_come_back_the_same(mice, own_mice):

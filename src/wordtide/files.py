@@ -1,14 +1,18 @@
 """Writing files so that they appear whole or not at all, and naming them by their content."""
 
 import hashlib
+import io
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 UNFINISHED = ".unfinished-"
 
@@ -62,9 +66,18 @@ def remove_abandoned(folder: Path) -> None:
                 continue
 
 
-def write_parquet(frame: pl.DataFrame, path: Path) -> None:
+def write_parquet(frame: pl.DataFrame, path: Path, **options: Any) -> None:
+    # Polars and NumPy hide the cause when the disk is full, so Python does the writing.
+    frame.write_parquet(buffer := io.BytesIO(), **options)
     with atomic(path) as temporary:
-        frame.write_parquet(temporary)
+        temporary.write_bytes(buffer.getbuffer())
+
+
+def write_array(array: NDArray[Any], path: Path) -> None:
+    array = np.ascontiguousarray(array)
+    with path.open("wb") as stream:
+        np.lib.format.write_array_header_1_0(stream, np.lib.format.header_data_from_array_1_0(array))
+        stream.write(array.data)
 
 
 def read_parquet(path: Path) -> pl.DataFrame:

@@ -14,8 +14,9 @@ from wordtide import jobs
 from wordtide.clean.cleaning import beyond_repair, clean
 from wordtide.corpus.segment import write_segment
 from wordtide.corpus.tokenise import lacks_spaces
-from wordtide.files import atomic, digest, read_parquet
+from wordtide.files import atomic, digest, read_parquet, write_parquet
 from wordtide.languages import Language, language_for
+from wordtide.languages.detect import UNDETERMINED
 from wordtide.read import formats
 from wordtide.read.cover import cover_year, is_translation
 from wordtide.read.document import Document
@@ -24,7 +25,6 @@ from wordtide.settings import Intake
 
 SEGMENT_CHARACTERS = 8_000_000
 MAX_DOCUMENT_CHARACTERS = 250_000_000
-UNKNOWN_LANGUAGE = "und"
 
 FACTS: dict[str, Any] = {
     "item": pl.Int64,
@@ -86,8 +86,8 @@ def store_batch(batch: Batch) -> pl.DataFrame:
                     pl.lit(f"{batch.folder.name}/{number}")
                 )
                 facts.append(stored.with_columns(segment=name))
-            pl.concat(facts, how="diagonal").sort("order").drop("order").write_parquet(
-                folder / "facts.parquet"
+            write_parquet(
+                pl.concat(facts, how="diagonal").sort("order").drop("order"), folder / "facts.parquet"
             )
     return read_parquet(batch.folder / "facts.parquet")
 
@@ -96,7 +96,7 @@ _Member = tuple[Document, dict[str, Any]]
 
 
 def _language(intake: Intake) -> Language:
-    return language_for(intake.language or UNKNOWN_LANGUAGE)
+    return language_for(intake.language or UNDETERMINED)
 
 
 def _segments(batch: Batch) -> Iterator[list[_Member]]:

@@ -9,12 +9,13 @@ import polars as pl
 
 from wordtide.clean.blurbs import SentenceBatch, find_blurbs
 from wordtide.clean.duplicates import find_duplicates
-from wordtide.corpus.corpus import BLURBS, LOCATION, Corpus
+from wordtide.corpus.corpus import BLURBS, LOCATION, Corpus, stored_table
 from wordtide.corpus.manifest import Manifest
 from wordtide.corpus.segment import Segment, spans
 from wordtide.corpus.tokenise import starts_of
-from wordtide.files import atomic, digest, read_parquet, remove
+from wordtide.files import atomic, digest, remove, write_parquet
 from wordtide.read.dating import describe
+from wordtide.seals import seal
 
 USED, SET_ASIDE = "used", "set-aside"
 _DESCRIBED = (
@@ -39,7 +40,7 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
     tables = [
         (
             table["name"],
-            read_parquet(folder / "tables" / f"{table['key']}.parquet"),
+            stored_table(folder, folder / "tables" / f"{table['key']}.parquet"),
             table.get("date_column", manifest.date_column),
         )
         for table in manifest.tables.values()
@@ -71,7 +72,8 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
     with atomic(folder / "catalogues" / revision) as catalogue:
         catalogue.mkdir()
         for name, table in {"facts": facts, "documents": documents, "blurbs": blurbs}.items():
-            table.write_parquet(catalogue / f"{name}.parquet")
+            write_parquet(table, catalogue / f"{name}.parquet")
+        seal(catalogue)
     manifest = replace(manifest, revision=revision)
     manifest.save(folder)
     _sweep(Corpus(folder, manifest))

@@ -23,11 +23,20 @@ from wordtide.corpus.tokenise import plain, starts_of
 from wordtide.errors import StudyError
 from wordtide.files import digest, read_parquet, write_parquet
 from wordtide.languages import language_for
+from wordtide.languages.detect import UNDETERMINED
+from wordtide.seals import is_broken
 from wordtide.settings import Wording
 
 LOCATION = {"__segment": "segment", "__first": "first_sentence", "__end": "end_sentence"}
 """The catalogue's hidden columns, and the facts that they come from."""
 BLURBS: dict[str, Any] = {"segment": pl.String, "sentence": pl.Int64}
+
+
+def stored_table(study: Path, path: Path) -> pl.DataFrame:
+    with suppress(OSError, pl.exceptions.PolarsError):
+        if not is_broken(path.parent):
+            return read_parquet(path)
+    raise damaged(study, f"a table in {path.parent.relative_to(study)} is missing, altered or cut short")
 
 
 class Corpus:
@@ -41,12 +50,13 @@ class Corpus:
                 f'There are no texts in "{folder}". Add some first: wordtide add "{folder}" TEXTS'
             )
         self.revision = self.manifest.revision
-        self.language = language_for(self.manifest.intake.language or "und")
+        self.language = language_for(self.manifest.intake.language or UNDETERMINED)
         # Read now, since another command may replace this revision while it is in use.
         self.catalogue = self.table("documents")
         """Every document, by year and id. Columns that start with two underscores are internal."""
         groups = self.table("blurbs").partition_by("segment")
         self._blurbs = {group["segment"][0]: group["sentence"].to_numpy() for group in groups}
+        self._segments: dict[str, Segment] = {}
         self._lexicons: dict[Wording, Lexicon] = {}
         self._vocabularies: dict[Wording, pl.DataFrame] = {}
 
@@ -54,10 +64,7 @@ class Corpus:
         return Corpus, (self.folder.resolve(), self.manifest)
 
     def table(self, name: str) -> pl.DataFrame:
-        try:
-            return read_parquet(self.folder / "catalogues" / self.revision / f"{name}.parquet")
-        except (OSError, pl.exceptions.PolarsError) as error:
-            raise damaged(self.folder, f"its table of {name} cannot be read") from error
+        return stored_table(self.folder, self.folder / "catalogues" / self.revision / f"{name}.parquet")
 
     @cached_property
     def used(self) -> pl.DataFrame:
@@ -70,7 +77,9 @@ class Corpus:
         return select(self.used, selection)
 
     def segment(self, name: str) -> Segment:
-        return Segment(self.folder / "segments" / name)
+        if name not in self._segments:
+            self._segments[name] = Segment(self.folder / "segments" / name)
+        return self._segments[name]
 
     def lexicon(self, wording: Wording) -> Lexicon:
         return self._lexicons.setdefault(wording, Lexicon(self, wording))

@@ -6,6 +6,8 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from wordtide.files import write_parquet
+
 MOST_WORDS = 3_000_000
 """Only this many of the commonest words are kept. Rarer ones stay in the text and its index."""
 ROWS_IN_MEMORY = 3_000_000
@@ -30,9 +32,8 @@ def add_up(tables: Iterable[pl.DataFrame], by: list[str], min_count: int = 1) ->
             held.append(table)
             if sum(map(len, held)) > ROWS_IN_MEMORY:
                 spilt.append(Path(folder, f"{len(spilt)}.parquet"))
-                summed(held).with_columns(__key=_KEY).sort("__key").write_parquet(
-                    spilt[-1], row_group_size=20_000
-                )
+                keyed = summed(held).with_columns(__key=_KEY).sort("__key")
+                write_parquet(keyed, spilt[-1], row_group_size=20_000)
                 held = [table.clear()]
         if not spilt:
             return commonest(summed(held))

@@ -15,8 +15,12 @@ from wordtide.clean.duplicates import signature
 from wordtide.clean.hashing import mix
 from wordtide.corpus.manifest import damaged
 from wordtide.corpus.tokenise import fold, plain, split, starts_of
+from wordtide.errors import StudyError
+from wordtide.files import write_array, write_parquet
 from wordtide.languages import Language
+from wordtide.seals import is_broken, seal
 
+_FORMS = "forms.parquet"
 _FORMS_IN_A_ROW_GROUP = 8192
 
 
@@ -33,6 +37,10 @@ class Segment:
 
     folder: Path
 
+    def __post_init__(self) -> None:
+        if is_broken(self.folder):
+            raise self._damaged()
+
     def _array(self, name: str) -> NDArray[Any]:
         with self._explaining_damage():
             return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
@@ -42,15 +50,16 @@ class Segment:
         try:
             yield
         except (OSError, ValueError, EOFError, pl.exceptions.PolarsError) as error:
-            study = self.folder.parents[2]
-            raise damaged(
-                study, f"a file in {self.folder.relative_to(study)} is missing or cut short"
-            ) from error
+            raise self._damaged() from error
+
+    def _damaged(self) -> StudyError:
+        study = self.folder.parents[2]
+        return damaged(study, f"a file in {self.folder.relative_to(study)} is missing, altered or cut short")
 
     @property
     def forms_file(self) -> Path:
         """A row for each written form, sorted by `plain`: form, word, lemma, plain, count, first_posting."""
-        return self.folder / "forms.parquet"
+        return self.folder / _FORMS
 
     @property
     def forms(self) -> pl.DataFrame:
@@ -133,8 +142,9 @@ def write_segment(
     }
     folder.mkdir(parents=True)
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array)
-    forms.write_parquet(Segment(folder).forms_file, compression="lz4", row_group_size=_FORMS_IN_A_ROW_GROUP)
+        write_array(array, folder / f"{name}.npy")
+    write_parquet(forms, folder / _FORMS, compression="lz4", row_group_size=_FORMS_IN_A_ROW_GROUP)
+    seal(folder)
 
     bounds = token_starts[sentences.document_starts]
     words_before = starts_of(forms["word"].is_not_null().to_numpy()[tokens.to_numpy()])

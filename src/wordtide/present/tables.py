@@ -1,6 +1,7 @@
 """A table as a file. Whatever the format, users' text stays text."""
 
 import html
+import io
 import re
 from collections.abc import Callable
 from os import PathLike
@@ -9,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from wordtide.errors import SettingError
-from wordtide.files import atomic, without_formulas
+from wordtide.files import atomic, without_formulas, write_parquet
 from wordtide.present.destination import file_to_write
 from wordtide.present.terminal import cell
 
@@ -75,9 +76,8 @@ def _write_excel(table: pl.DataFrame, path: Path) -> None:
         raise SettingError(
             f"The table has {len(table):,} rows, and Excel holds {_EXCEL_ROWS:,}. Save it as .csv or .parquet."
         )
-    with Workbook(
-        path, {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-    ) as book:
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
+    with Workbook(buffer := io.BytesIO(), options | {"in_memory": True}) as book:
         sheet = book.add_worksheet()
         # Text that looks like an array formula is run whatever the workbook's options say.
         sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
@@ -86,6 +86,7 @@ def _write_excel(table: pl.DataFrame, path: Path) -> None:
             sheet.write_row(number, 0, row)
         sheet.freeze_panes(1, 0)
         sheet.autofit(400)
+    path.write_bytes(buffer.getbuffer())
 
 
 def _text_writer(render: Callable[[pl.DataFrame], str]) -> Callable[[pl.DataFrame, Path], object]:
@@ -96,7 +97,7 @@ WRITERS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
     ".csv": _text_writer(as_csv),
     ".json": _text_writer(as_json),
     ".xlsx": _write_excel,
-    ".parquet": pl.DataFrame.write_parquet,
+    ".parquet": write_parquet,
     ".md": _text_writer(as_markdown),
     ".tex": _text_writer(as_latex),
 }
