@@ -120,15 +120,24 @@ def test_a_long_table_comes_in_parts_that_add_up(save, monkeypatch, name, size):
         ("id,text,year\n" + "a,b,1850\n" * 200 + 'b,"open,2\nc,"z, y",3\nd,"x\n', "t.csv", "line 202"),
         ("id,text,year\n" + "a,b,1850\n" * 200 + "b,x,y,2\n", "t.csv", "Row 201 "),
         ('{"text": "a"}\n' * 200 + '{"text" "b"}\n' + '{"text": "a"}\n' * 200, "t.jsonl", "line 201,"),
-        (b"id,text\n" + b"a,plain\n" * 9000 + b"b,\xe5r\n", "t.csv", "not utf-8 .* --encoding"),
+        (b"id,text\n" + "a,får\n".encode() * 9000 + b"b,\xe5r\n", "t.csv", "not utf-8 .* --encoding"),
+        ('[{"text": "a"},\n' + '{"text": "a"},\n' * 200, "t.json", "cut short"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_late_fault_is_named_with_its_place(save, monkeypatch, data, name, cause):
     monkeypatch.setattr(reading, "PART_SIZE", 500)
     monkeypatch.setattr(decoding, "SAMPLE_BYTES", 500)
     with pytest.raises(InputError, match=cause):
         read(save(data, name))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+def test_a_table_may_be_plain_ascii_until_its_last_row(save, monkeypatch, encoding):
+    monkeypatch.setattr(decoding, "SAMPLE_BYTES", 500)
+    last = "Det var en gång på våren då käre Göran åt äpplen"
+    table = read(save(("id,text\n" + "a,plain\n" * 1000 + f"b,{last}\n").encode(encoding)))
+    assert table.row(-1) == ("b", last)
 
 
 cell = st.text('ab ,;\t"\n|', min_size=1).map(lambda text: f"x{text}y")

@@ -20,8 +20,9 @@ from wordtide.jobs import Executor
 from wordtide.languages import language_for
 from wordtide.options import intake_from
 from wordtide.read.cells import as_text
+from wordtide.read.columns import is_known_column
 from wordtide.read.dates import parse_date
-from wordtide.read.metadata import is_known_column, matches
+from wordtide.read.metadata import matches
 from wordtide.settings import Intake
 
 _ROWS_TO_SNIFF = 1000

@@ -8,7 +8,7 @@ from typing import BinaryIO, TextIO
 from wordtide.errors import InputError, SettingError
 
 SAMPLE_BYTES = 4 << 20
-"""How much of a stream tells its encoding."""
+"""The first block of this size that is not plain ASCII tells a stream's encoding."""
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = ("cp1252", "cp1253", "cp1251", "iso8859-7", "mac-roman")
 
@@ -23,7 +23,9 @@ def decode(data: bytes, encoding: str | None = None, *, declared: str | None = N
 @contextmanager
 def decoded(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[TextIO]:
     """A stream's text, without its byte-order mark and with its own line ends."""
-    encoding = encoding or _encoding_of(stream.read(SAMPLE_BYTES), None, name)
+    blocks = iter(lambda: stream.read(SAMPLE_BYTES), b"")
+    telling = (block for block in blocks if not block.isascii() or b"\0" in block)
+    encoding = encoding or _encoding_of(next(telling, b" "), None, name)
     stream.seek(0)
     with _explained(encoding, name), io.TextIOWrapper(stream, encoding, newline="") as text:
         if text.read(1) != "\ufeff":
@@ -51,7 +53,7 @@ def _encoding_of(data: bytes, declared: str | None, name: str = "This") -> str:
             f"{name} is not text in UTF-8, UTF-16 or a Western, Greek or Cyrillic code page. "
             "If it is text, name its encoding, as in --encoding utf-8 or --encoding cp1250."
         )
-    return "utf-8" if encoding == "ascii" else encoding  # A stream may only start as ASCII.
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 @contextmanager

@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from wordtide.read.columns import FILE_COLUMNS, ID_COLUMNS, columns_named, is_known_column
+from wordtide.read.columns import FILE_COLUMNS, ID_COLUMNS, columns_named
 from wordtide.read.sources import EXTENSIONS
-
-__all__ = ["is_known_column", "match_rows", "matches"]
 
 _ORIGINALS = r"\.(jpe?g|tiff?|png|jp2|djvu|mp3|wav)$"
 """A catalogue may name the scan or recording from which a text was made."""

@@ -41,9 +41,10 @@ def parts(text: TextIO, name: str, size: int) -> Iterator[pl.DataFrame]:
 
 def _values(stream: TextIO, name: str, size: int) -> Iterator[Any]:
     decoder = json.JSONDecoder(strict=False)
-    text, place, lines = "", 0, 0
+    text, place, lines, is_list = "", 0, 0, False
     # A value that is longer than a part doubles what is read, so that it is not parsed too often.
     while more := stream.read(max(size, len(text) - place)) + stream.readline(size):
+        is_list = is_list if text else bool(re.match(r"\s*\[\s*\{", more))
         lines += text.count("\n", 0, place)
         text, place, fault = text[place:] + more, 0, None
         try:
@@ -61,6 +62,8 @@ def _values(stream: TextIO, name: str, size: int) -> Iterator[Any]:
             f"{name} is not valid JSON ({fault.msg}: line {lines + fault.lineno:,}, column {fault.colno:,}). "
             "Mend or remove that line."
         )
+    if is_list and "]" not in text[place:]:
+        raise InputError(f"{name} is cut short: its list of records does not end. Fetch or save it again.")
 
 
 def _row(value: object, name: str) -> dict[str, str | None]:
