@@ -146,7 +146,7 @@ def surroundings(
     if found.is_empty():
         return pl.DataFrame(schema=_SURROUNDINGS)
     offsets = np.delete(np.arange(-width, width + 1), width)
-    tables = []
+    tables: list[pl.DataFrame] = []
     for segment, group, numbers in _by_segment(corpus, found, documents):
         firsts, ends = segment.token_starts[[numbers, numbers + 1]].astype(np.int64)[:, :, None]
         places = firsts + group["position"].to_numpy()[:, None] + offsets
@@ -155,7 +155,7 @@ def surroundings(
         tables.append(forms.with_columns(use=group["order"][use], offset=offsets[column]))
     near = pl.concat(tables)
     near = near.select("use", "offset", corpus.lexicon(wording).words(near))
-    return near.cast(pl.Schema(_SURROUNDINGS)).drop_nulls().sort("use", "offset")
+    return near.cast({"use": pl.Int64}).drop_nulls().sort("use", "offset")
 
 
 def _by_segment(

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +14,12 @@ from numpy.typing import NDArray
 from wordtide.corpus.counting import add_up
 from wordtide.corpus.lexicon import Lexicon
 from wordtide.corpus.manifest import Manifest, damaged, load_manifest
+from wordtide.corpus.numbering import build_stream
 from wordtide.corpus.part import COUNTED_FORMS, Part, read_part
 from wordtide.corpus.segment import Segment
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
-from wordtide.corpus.tokenise import plain, starts_of
+from wordtide.corpus.tokenise import plain
 from wordtide.errors import StudyError
 from wordtide.files import digest, read_parquet, write_parquet
 from wordtide.languages import language_for
@@ -125,38 +125,7 @@ class Corpus:
     def stream(self, documents: pl.DataFrame, wording: Wording, min_count: int) -> Stream:
         """The documents' words as ids, in the order of the rows."""
         lexicon = self.lexicon(wording)
-
-        def counted(forms: pl.DataFrame) -> pl.DataFrame:
-            capitalised = pl.col("inner") * pl.col("form").str.contains(r"^\p{Lu}")
-            return forms.select(lexicon.words(forms), "count", "inner", capitalised=capitalised)
-
-        parts = [replace(part, forms=counted(part.forms)) for part in self._parts(documents, lexicon)]
-        tables = [part.forms for part in parts] or [counted(pl.DataFrame(schema=COUNTED_FORMS))]
-        vocabulary = add_up(tables, ["word"], min_count).filter(~pl.col("word").is_in(lexicon.stop_words))
-        numbering = pl.Enum(vocabulary["word"])
-        ids: list[Any] = [np.zeros(0, np.int32)] * (len(documents) + 1)
-        lengths: list[Any] = [np.zeros(0, np.int64)] * (len(documents) + 1)
-        while parts:
-            part = parts.pop()
-            numbers = np.full(len(part.occurs), -1, np.int32)
-            numbers[part.occurs] = (
-                part.forms["word"].cast(numbering, strict=False).to_physical().cast(pl.Int32).fill_null(-1)
-            )
-            numbered = numbers[part.tokens]
-            known = numbered >= 0
-            kept = numbered[known]
-            kept_starts = part.sentence_starts - np.searchsorted(np.flatnonzero(~known), part.sentence_starts)
-            kept_lengths = np.diff(kept_starts)
-            for row, (first, end) in zip(part.rows, pairwise(part.document_starts), strict=True):
-                ids[row], lengths[row] = kept[kept_starts[first] : kept_starts[end]], kept_lengths[first:end]
-        return Stream(
-            words=vocabulary["word"].to_list(),
-            counts=vocabulary["count"].to_numpy(writable=True),
-            capitalised=(vocabulary["capitalised"] / vocabulary["inner"].clip(1)).cast(pl.Float32).to_numpy(),
-            ids=np.concatenate(ids),
-            sentence_starts=starts_of(np.concatenate(lengths)),
-            document_starts=starts_of(documents["__end"] - documents["__first"]),
-        )
+        return build_stream(self._parts(documents, lexicon), documents, lexicon, min_count)
 
     def _parts(self, documents: pl.DataFrame, lexicon: Lexicon | None) -> Iterator[Part]:
         for group in documents.select(*LOCATION).with_row_index("row").partition_by("__segment"):

@@ -33,7 +33,7 @@ def add_up(tables: Iterable[pl.DataFrame], by: list[str], min_count: int = 1) ->
             if sum(map(len, held)) > ROWS_IN_MEMORY:
                 spilt.append(Path(folder, f"{len(spilt)}.parquet"))
                 keyed = summed(held).with_columns(__key=_KEY).sort("__key")
-                write_parquet(keyed, spilt[-1], row_group_size=20_000)
+                write_parquet(keyed, spilt[-1], compression="lz4", row_group_size=20_000)
                 held = [table.clear()]
         if not spilt:
             return commonest(summed(held))

@@ -90,7 +90,7 @@ class Segment:
 
     def sentence_lengths(self, sentences: NDArray[np.integer]) -> NDArray[np.int64]:
         starts = self.token_starts
-        return starts[sentences + 1].astype(np.int64) - starts[sentences]
+        return np.asarray(starts[sentences + 1] - starts[sentences], np.int64)
 
     def texts(self, firsts: ArrayLike, ends: ArrayLike) -> list[str]:
         """The text of each run of sentences."""
