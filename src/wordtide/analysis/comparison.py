@@ -87,11 +87,9 @@ def changes(
     return Answer(with_gained_and_lost(inquiry, table, periods), notes)
 
 
-def ranking(
-    inquiry: Inquiry, selections: Sequence[str], unit: str | None = None, periods: list[Period] | None = None
-) -> Answer:
+def ranking(inquiry: Inquiry, selections: Sequence[str]) -> Answer:
     """The default ranking of the selections, or of the study's periods."""
-    return ranked(inquiry, periods or compared_periods(inquiry, selections), unit=unit)
+    return ranked(inquiry, compared_periods(inquiry, selections))
 
 
 def ranked(

@@ -12,7 +12,7 @@ import polars as pl
 from markupsafe import Markup
 
 from wordtide.analysis import stats
-from wordtide.analysis.comparison import compared_periods, ranking
+from wordtide.analysis.comparison import compared_periods, ranked
 from wordtide.analysis.evidence import timelines
 from wordtide.analysis.examples import examples
 from wordtide.analysis.frequency import frequency
@@ -65,11 +65,11 @@ def write_report(
     check_range("top", top, 0, _MOST_ENTRIES)
     path = file_to_write(path, (".html", ".htm"))
     periods = compared_periods(inquiry, selections)
-    ranked, notes = ranking(inquiry, selections, unit=unit, periods=periods)
-    found = ranked.filter(pl.col("changed") | pl.col("score").is_null())
+    table, notes = ranked(inquiry, periods, unit=unit)
+    found = table.filter(pl.col("changed") | pl.col("score").is_null())
     limits = _ROWS | {"word": max(_ROWS["word"], top)}
     shown = pl.concat(found.filter(kind=kind).head(limits[kind]) for kind in get_args(Kind))
-    closest = ranked.filter(kind="word").head(0 if "word" in shown["kind"] else _CLOSEST)
+    closest = table.filter(kind="word").head(0 if "word" in shown["kind"] else _CLOSEST)
     dressed = with_gained_and_lost(inquiry, pl.concat([shown, closest]), periods)
     shown, closest = dressed.head(len(shown)), dressed.slice(len(shown))
     # Charts are drawn outside Python, so one thread can draw while this one reads.
@@ -88,7 +88,7 @@ def write_report(
                 corpus=draw("documents", catalogue, _FULL) if catalogue["year"].count() else None,
                 periods=periods,
                 sizes=period_sizes(inquiry, selections).table.to_dicts(),
-                tested=ranked["score"].count(),
+                tested=table["score"].count(),
                 totals={kind: len(found.filter(kind=kind)) for kind in get_args(Kind)},
                 findings={kind: shown.filter(kind=kind).to_dicts() for kind in get_args(Kind)},
                 entries=list(
