@@ -64,7 +64,8 @@ def is_translation(text: str) -> bool:
 
 def _cover(text: str) -> list[str]:
     lines = text[:20_000].splitlines()[:COVER_LINES]
-    return [" ".join(line.split()) for line in lines if line.strip()]
+    # Tidying a whole article that stands on one line would cost more than all the rest.
+    return [" ".join(line.split()) if len(line) < 1000 else line.strip() for line in lines if line.strip()]
 
 
 @lru_cache
