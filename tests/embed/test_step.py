@@ -3,28 +3,31 @@ import pytest
 from numba import njit
 from scipy.special import expit
 
-from wordtide.embed.step import BLOCK, LIMIT, empty_batch, step, zero_rows
+from wordtide.embed.network import zero_rows
+from wordtide.embed.step import BLOCK, LIMIT, empty_batches, step
 
 
 @njit
-def compiled_step(matrix, gains, inputs, batch, size):
-    step(matrix, gains, inputs, batch, size, 0)
+def compiled_step(matrix, inputs, batches, start, end):
+    step(matrix, inputs, batches, start, end, inputs)
 
 
 def take_step(rows, gains, inputs, outputs, weights, pulls):
-    matrix, batch, size = zero_rows(*rows.shape), empty_batch(len(outputs)), len(outputs)
+    """Take the second of two steps."""
+    matrix, size = zero_rows(*rows.shape), len(outputs)
     matrix[:, : rows.shape[1]] = rows
-    batch.offsets[:size] = outputs * matrix.shape[1]
-    batch.gains[: size * BLOCK] = np.repeat(gains[outputs], BLOCK)
-    batch.weights[: size * BLOCK], batch.pulls[: size * BLOCK] = weights.ravel(), pulls.ravel()
-    compiled_step(matrix, gains.astype(np.float32), inputs, batch, size)
+    batches, pairs = empty_batches(2, size), slice(size * BLOCK, 2 * size * BLOCK)
+    batches.offsets[size : 2 * size] = outputs * matrix.shape[1]
+    batches.gains[pairs] = np.outer(gains[outputs], gains[list(inputs)]).ravel()
+    batches.weights[pairs], batches.pulls[pairs] = weights.ravel(), pulls.ravel()
+    compiled_step(matrix, inputs, batches, size, 2 * size)
     assert matrix.ctypes.data % 64 == 0
     assert not matrix[:, rows.shape[1] :].any()
     return matrix[:, : rows.shape[1]]
 
 
 @pytest.mark.parametrize("size", [1, 2, 7, 20])
-@pytest.mark.parametrize("dim", [1, 7, 8, 9, 100, 300])
+@pytest.mark.parametrize("dim", [1, 7, 8, 9, 24, 33, 100, 300])
 def test_step_is_gradient_descent_with_a_rate_for_each_word(dim, size):
     random = np.random.default_rng(dim + size)
     rows, gains = random.normal(size=(40, dim)) * 1.5 / dim**0.25, random.uniform(0.5, 1.4, 40)
@@ -37,10 +40,11 @@ def test_step_is_gradient_descent_with_a_rate_for_each_word(dim, size):
     errors = pulls - weights * expit(contexts @ centres.T)
     gradient = np.zeros_like(vectors)
     np.add.at(gradient, list(inputs), errors.T @ contexts)
+    centres[2] += gains[3] ** 2 * errors[:, 0] @ contexts  # The repeated input has already moved once.
     np.add.at(gradient, outputs, errors @ centres)
 
     moved = take_step(rows, gains, inputs, outputs, weights, pulls) * gains[:, None]
-    np.testing.assert_allclose(moved, vectors + gains[:, None] ** 2 * gradient, atol=3e-5)
+    np.testing.assert_allclose(moved, vectors + gains[:, None] ** 2 * gradient, atol=1e-4)
 
 
 def test_a_huge_score_and_weight_make_a_bounded_move():

@@ -1,6 +1,7 @@
 import heapq
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,13 +11,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numba import njit
 
 from wordtide.corpus.stream import Stream
-from wordtide.embed import kernel, pieces
+from wordtide.embed import compiler, kernel, pieces
 from wordtide.embed.huffman import huffman_paths
+from wordtide.embed.network import new_network
 from wordtide.embed.ppmi import cooccurrences
-from wordtide.embed.train import _new_model, _parts, train
+from wordtide.embed.train import train
 from wordtide.errors import StudyError
 from wordtide.settings import Training
 
@@ -103,25 +104,42 @@ def test_a_sentence_of_any_length_is_trained_whole():
     assert share_with_right_neighbour(train(stream_of([line]), Training(epochs=5, sample=1e-2))) > 0.95
 
 
-@njit
-def chosen_pairs(text, model, work, table, luck):
+def planned_pairs(stream, settings, seeds):
+    """The mean weights and pulls, for each output row and centre word, of the steps that the kernel took."""
+    network = new_network(stream.counts, settings, np.random.default_rng(0))
+    text, room = pieces.cut_text(stream, 0), kernel.empty_room(network)
+    kept, plan = room.kept, room.plan
+    tables = np.zeros((2, len(network.matrix) - network.first_output, len(stream.words)))
     for piece in range(len(text.first_sentences)):
-        _, low, end, high = pieces.subsample(text, piece, model.window, work.kept, np.uint64(1))
-        for first in range(model.window, end, 4):
-            for k in range(kernel.choose_targets(model, work, first, low, high, 1.0, luck)):
-                for lane in range(4):
-                    table[work.kept.words[first + lane], work.targets[k]] += work.weights[4 * k + lane]
+        for seed in np.random.default_rng(piece).integers(2**64, size=(seeds, 1), dtype=np.uint64):
+            kernel.train_pieces(text, network, room, np.array([piece]), np.ones(1), seed)
+            blocks = -(-min(pieces.PIECE, len(stream.ids) - piece * pieces.PIECE) // 4)
+            sizes = np.diff(plan.first_rows[plan.first_steps[: blocks + 1]])
+            centres = np.repeat(kept.words[settings.window :][: blocks * 4].reshape(-1, 4), sizes, axis=0)
+            outputs = plan.batches.offsets[: len(centres)] // network.matrix.shape[1] - network.first_output
+            for table, values in zip(tables, (plan.batches.weights, plan.batches.pulls), strict=True):
+                np.add.at(table, (outputs.repeat(4), centres.ravel()), values[: centres.size])
+    return tables / seeds
 
 
-@pytest.mark.parametrize("window", [1, 5, 100])
-def test_pairs_are_on_average_those_of_word2vec(ragged, window):
-    stream, nothing = stream_of(ragged), np.zeros(0, np.int64)
-    settings = Training(window=window, epochs=1)
-    model = _new_model(stream.counts, _parts(9, nothing, nothing), settings, np.random.default_rng(0))
-    text, work, table = pieces.cut_text(stream, 0), kernel.empty_work(model), np.zeros((9, 9))
-    for luck in (np.arange(1000) + 0.5) / 1000:
-        chosen_pairs(text, model, work, table, luck)
-    np.testing.assert_allclose(table / 1000, pair_counts(ragged, window, 9), rtol=5e-4)
+@pytest.mark.parametrize(("window", "seeds"), [(1, 300), (5, 300), (100, 20)])
+def test_pairs_and_negatives_are_on_average_those_of_word2vec(ragged, window, seeds):
+    stream, pairs = stream_of(ragged), pair_counts(ragged, window, 9)
+    weights, pulls = planned_pairs(stream, Training(dim=1, window=window, epochs=1), seeds)
+    np.testing.assert_allclose(pulls, pairs, rtol=0.01)
+    noise = stream.counts**0.5 / (stream.counts**0.5).sum()
+    np.testing.assert_allclose(weights - pulls, 5 * np.outer(noise, pairs.sum(axis=0)), rtol=0.02)
+
+
+def test_a_pair_trains_each_tree_node_above_its_target(ragged):
+    stream = stream_of(ragged)
+    depths, paths = huffman_paths(stream.counts)
+    above = np.zeros((2, 18, 9))
+    above[paths & 1, paths >> 1, np.arange(9).repeat(depths)] = 1
+    weights, pulls = planned_pairs(stream, Training(dim=1, epochs=1, hierarchical=True, negatives=0), 100)
+    np.testing.assert_allclose(
+        [weights - pulls, pulls], above @ pair_counts(ragged, 5, 9), rtol=0.01, atol=1e-3
+    )
 
 
 def test_ppmi_counts_pairs_across_its_own_chunks(ragged, monkeypatch):
@@ -170,7 +188,7 @@ import pickle, sys
 from wordtide.embed.kernel import train_pieces
 from wordtide.embed.train import train
 matrix = train(*pickle.load(sys.stdin.buffer)).matrix
-pickle.dump((matrix, len(train_pieces.stats.cache_misses)), sys.stdout.buffer)
+pickle.dump((matrix, len(train_pieces.stats.cache_misses), "scipy.linalg" in sys.modules), sys.stdout.buffer)
 """
     command, data = [sys.executable, "-c", code], pickle.dumps((stream, settings))
     done = subprocess.run(
@@ -182,17 +200,33 @@ pickle.dump((matrix, len(train_pieces.stats.cache_misses)), sys.stdout.buffer)
 def test_same_seed_same_bytes_from_one_cached_kernel(topical):
     train(topical, Training(dim=8, epochs=1))
     settings = Training(dim=33, epochs=2, sample=1e-2, seed=7)
-    there, compilations = in_another_process(topical, settings)
+    there, compilations, slow_import = in_another_process(topical, settings)
     frozen = topical.ids.copy()
     frozen.flags.writeable = False
     assert train(replace(topical, ids=frozen), settings).matrix.tobytes() == there.tobytes()
     assert not np.array_equal(train(topical, replace(settings, seed=8)).matrix, there)
     assert (compilations, len(kernel.train_pieces.signatures)) == (0, 1)
+    assert not slow_import
+
+
+def test_a_change_in_an_inlined_function_is_compiled(tmp_path):
+    shutil.copy(compiler.__file__, tmp_path)
+    (tmp_path / "outer.py").write_text(
+        "from compiler import cached\nfrom inner import answer\n"
+        "@cached\ndef outer():\n    return answer()\nprint(outer())\n"
+    )
+    for number in ("1", "2"):
+        inner = f"from compiler import inlined\n@inlined\ndef answer():\n    return {number}\n"
+        (tmp_path / "inner.py").write_text(inner)
+        assert (
+            subprocess.check_output([sys.executable, "-B", tmp_path / "outer.py"], text=True).strip()
+            == number
+        )
 
 
 def test_a_generic_processor_learns_the_same(topical):
     settings = Training(dim=20, epochs=1, sample=0)
-    there, _ = in_another_process(topical, settings, NUMBA_CPU_NAME="generic")
+    there, *_ = in_another_process(topical, settings, NUMBA_CPU_NAME="generic")
     np.testing.assert_allclose(there, train(topical, settings).matrix, atol=0.01)
 
 

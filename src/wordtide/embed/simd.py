@@ -1,30 +1,25 @@
 """Eight floats as one Numba value. Only generic LLVM vectors are used, so any processor will do.
 
-Nothing here checks bounds. Numba's cache watches only the file of the cached function, so after
-a change here, in step.py or in pieces.py, touch kernel.py.
+Nothing here checks bounds.
 """
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from llvmlite import ir
-from numba import extending, njit, types
+from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from wordtide.embed.compiler import inlined
+
 LANES = 8
-CACHE_LINE = 16
+_CACHE_LINE = 16
 """In numbers of four bytes."""
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _HALF = ir.VectorType(ir.FloatType(), LANES // 2)
 _INT = ir.IntType(32)
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
-# The callers own every array, so reference counts would only slow the loops.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-inlined: Callable[[_Function], _Function] = extending.register_jitable(forceinline=True, **_OPTIONS)
-cached: Callable[[_Function], _Function] = njit(cache=True, nogil=True, **_OPTIONS)
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
@@ -152,14 +147,20 @@ def prefetch(_: Any, pointer: Any, offset: Any) -> Any:
     return types.void(pointer, types.intp), emit
 
 
+@inlined
+def prefetch_run(pointer: Any, offset: int, length: int) -> None:
+    for k in range(0, length, _CACHE_LINE):
+        prefetch(pointer, offset + k)
+
+
 @intrinsic
 def splat(_: Any, number: Any) -> Any:
     return _lanes(number), _lanewise(lambda builder, vector: vector)
 
 
 @intrinsic
-def pack(_: Any, numbers: Any) -> Any:
-    """A vector from a tuple of eight float32."""
+def pack_half(_: Any, numbers: Any) -> Any:
+    """A tuple of four float32, in the first half of a vector."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = _VECTOR(None)
@@ -178,11 +179,16 @@ def fma(_: Any, left: Any, right: Any, addend: Any) -> Any:
     )
 
 
-@intrinsic
-def absolute(_: Any, vector: Any) -> Any:
-    return _lanes(vector), _lanewise(
-        lambda builder, vector: _call(builder, f"llvm.fabs.v{LANES}f32", _VECTOR, vector)
-    )
+def _unary(name: str) -> Any:
+    def typed(_: Any, vector: Any) -> Any:
+        return _lanes(vector), _lanewise(
+            lambda builder, vector: _call(builder, f"llvm.{name}.v{LANES}f32", _VECTOR, vector)
+        )
+
+    return intrinsic(typed)
+
+
+absolute, square_root = _unary("fabs"), _unary("sqrt")
 
 
 @intrinsic
@@ -195,26 +201,16 @@ def clamp(_: Any, vector: Any, low: Any, high: Any) -> Any:
 
 
 @intrinsic
-def half_total(_: Any, vector: Any) -> Any:
-    """The sum of the first four lanes."""
-
-    def emit(builder: Any, vector: Any) -> Any:
-        for order in ([2, 3, 0, 1, 6, 7, 4, 5], [1, 0, 3, 2, 5, 4, 7, 6]):
-            vector = builder.fadd(vector, _shuffle(builder, vector, vector, order))
-        return builder.extract_element(vector, _INT(0))
-
-    return types.float32(vector), _lanewise(emit)
-
-
-@intrinsic
 def totals(_: Any, vectors: Any) -> Any:
     """Sum each of eight vectors into one lane of the result, with shuffles that they all share."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         level = cgutils.unpack_tuple(builder, values[0])
-        neighbours = [0, 2, 8, 10, 4, 6, 12, 14], [1, 3, 9, 11, 5, 7, 13, 15]
-        halves = [0, 1, 2, 3, 8, 9, 10, 11], [4, 5, 6, 7, 12, 13, 14, 15]
-        for orders in (neighbours, neighbours, halves):
+        # These orders keep LLVM from choosing x86's horizontal add, which is slow.
+        singles = [0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15]
+        pairs = [0, 1, 10, 11, 4, 5, 14, 15], [2, 3, 8, 9, 6, 7, 12, 13]
+        halves = [0, 1, 2, 3, 12, 13, 14, 15], [4, 5, 6, 7, 8, 9, 10, 11]
+        for orders in (singles, pairs, halves):
             level = [
                 builder.fadd(*(_shuffle(builder, left, right, order) for order in orders))
                 for left, right in zip(level[::2], level[1::2], strict=True)

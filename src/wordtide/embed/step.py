@@ -5,73 +5,54 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordtide.embed.simd import (
-    CACHE_LINE,
-    LANES,
-    at,
-    clamp,
-    fma,
-    inlined,
-    load,
-    pack,
-    prefetch,
-    splat,
-    store,
-    totals,
-)
+from wordtide.embed.compiler import inlined
+from wordtide.embed.simd import LANES, at, clamp, fma, load, prefetch, splat, store, totals
+from wordtide.embed.strips import add_times, load_strip, store_strip
 
 BLOCK = 4
-"""Input rows in a step. They and their gradients fill half of AVX2's sixteen registers."""
+"""Input rows in a step."""
 LIMIT = 0.2
 """The largest move of a row, as a multiple of its partner. Ordinary training seldom meets it."""
+AHEAD = 2
+"""A step fetches the rows that will be needed about this many steps later."""
+_STRIP = 3 * LANES
+"""Columns updated in one go. Those of the inputs and one output, and an error, fill AVX2's registers."""
 
 
-class Batch(NamedTuple):
-    """The output rows of a step. The arrays of floats have BLOCK numbers for each, one for each input."""
+class Batches(NamedTuple):
+    """The output rows of steps, end to end. The floats come BLOCK to a row, one for each input."""
 
     offsets: NDArray[np.int64]
     """Where each row starts in the flattened matrix."""
     gains: NDArray[np.float32]
+    """The product of the pair's two gains."""
     weights: NDArray[np.float32]
     """The learning rate times how much the pair counts."""
     pulls: NDArray[np.float32]
     """The part of the weight that has the label 1."""
     errors: NDArray[np.float32]
-    coming: NDArray[np.int64]
-    """The offsets of rows that the next step needs, fetched while this one computes."""
+    """Of the present step only."""
 
 
-def empty_batch(rows: int) -> Batch:
-    room = rows + 2 * BLOCK
-    offsets, coming = np.zeros((2, room), np.int64)
-    gains, weights, pulls, errors = np.zeros((4, room * BLOCK), np.float32)
-    return Batch(offsets, gains, weights, pulls, errors, coming)
-
-
-def zero_rows(rows: int, dim: int) -> NDArray[np.float32]:
-    """A matrix that starts on a cache line, with rows padded to whole vectors."""
-    width = -(-dim // LANES) * LANES
-    memory = np.zeros(rows * width + CACHE_LINE, np.float32)
-    skip = -memory.ctypes.data // memory.itemsize % CACHE_LINE
-    return memory[skip : skip + rows * width].reshape(rows, width)
+def empty_batches(steps: int, rows_each: int) -> Batches:
+    rows = (steps + AHEAD) * rows_each
+    return Batches(np.zeros(rows, np.int64), *np.zeros((4, rows * BLOCK), np.float32))
 
 
 @inlined
-def sigmoid(x: Any) -> Any:
-    """From a Padé approximant of exp(x / 8), squared three times. The error is under 2e-5."""
+def _inverse_sigmoid(x: Any) -> Any:
+    """1 + exp(-x), from the series of exp(-x / 8). The sigmoid's error is under 1e-4."""
     x = clamp(x, -12.0, 12.0)
-    even = fma(x * x, 1 / 768, 1.0)
-    up, down = fma(x, 1 / 16, even), fma(x, -1 / 16, even)
-    for _ in range(3):
-        up, down = up * up, down * down
-    return up / (up + down)
+    root = fma(fma(fma(x, 1 / 24 / 8**4, -1 / 6 / 8**3), x, 1 / 2 / 8**2), x * x, fma(x, -1 / 8, 1.0))
+    for _ in range(2):
+        root = root * root
+    return fma(root, root, 1.0)
 
 
 @inlined
-def _score(matrix: Any, inputs: Any, batch: Batch, size: int) -> None:
+def _score(matrix: Any, inputs: Any, offsets: Any, size: int, scores: Any) -> None:
     """Dot products in tiles of four by two, which keeps eight sums in flight."""
-    a, b, c, d = at(matrix, inputs[0]), at(matrix, inputs[1]), at(matrix, inputs[2]), at(matrix, inputs[3])
-    base, offsets, errors = at(matrix, 0), at(batch.offsets, 0), at(batch.errors, 0)
+    base, (a, b, c, d) = at(matrix, 0), inputs
     for row in range(0, size, 2):
         first, second = offsets[row], offsets[row + 1]
         ax = bx = cx = dx = ay = by = cy = dy = splat(0)
@@ -80,50 +61,70 @@ def _score(matrix: Any, inputs: Any, batch: Batch, size: int) -> None:
             va, vb, vc, vd = load(a, k), load(b, k), load(c, k), load(d, k)
             ax, bx, cx, dx = fma(va, x, ax), fma(vb, x, bx), fma(vc, x, cx), fma(vd, x, dx)
             ay, by, cy, dy = fma(va, y, ay), fma(vb, y, by), fma(vc, y, cy), fma(vd, y, dy)
-        store(errors, row * BLOCK, totals((ax, bx, cx, dx, ay, by, cy, dy)))
+        store(scores, row * BLOCK, totals((ax, bx, cx, dx, ay, by, cy, dy)))
 
 
 @inlined
-def _find_errors(gains: Any, inputs: Any, batch: Batch, size: int) -> None:
-    a, b, c, d = gains[inputs[0]], gains[inputs[1]], gains[inputs[2]], gains[inputs[3]]
-    errors = at(batch.errors, 0)
+def _find_errors(batches: Batches, start: int, size: int, scores: Any) -> None:
+    """Replace the scores by their errors."""
+    first = start * BLOCK
     for k in range(0, size * BLOCK, LANES):
-        both = pack((a, b, c, d, a, b, c, d)) * load(at(batch.gains, 0), k)
-        pushes = sigmoid(load(errors, k) * both) * load(at(batch.weights, 0), k)
-        store(errors, k, clamp((load(at(batch.pulls, 0), k) - pushes) * both, -LIMIT, LIMIT))
+        gains = load(at(batches.gains, first), k)
+        pushes = load(at(batches.weights, first), k) / _inverse_sigmoid(load(scores, k) * gains)
+        store(scores, k, clamp((load(at(batches.pulls, first), k) - pushes) * gains, -LIMIT, LIMIT))
 
 
 @inlined
-def _update(matrix: Any, inputs: Any, batch: Batch, size: int, coming: int) -> None:
-    """Both gradients in one pass over the output rows, with the inputs' held in registers."""
-    a, b, c, d = at(matrix, inputs[0]), at(matrix, inputs[1]), at(matrix, inputs[2]), at(matrix, inputs[3])
-    base, offsets, errors = at(matrix, 0), at(batch.offsets, 0), at(batch.errors, 0)
-    for k in range(0, matrix.shape[1], LANES):
-        # A cache line is two vectors, so the coming rows take turns.
-        for row in range(k // LANES & 1, coming, 2):
-            prefetch(base, at(batch.coming, 0)[row] + k)
-        va, vb, vc, vd = load(a, k), load(b, k), load(c, k), load(d, k)
-        da = db = dc = dd = splat(0)
-        for row in range(size):
-            place, e = offsets[row] + k, row * BLOCK
-            ea, eb, ec, ed = errors[e], errors[e + 1], errors[e + 2], errors[e + 3]
-            x = load(base, place)
-            da, db, dc, dd = fma(ea, x, da), fma(eb, x, db), fma(ec, x, dc), fma(ed, x, dd)
-            store(base, place, fma(ed, vd, fma(ec, vc, fma(eb, vb, fma(ea, va, x)))))
-        # Read again, because two of the inputs can be the same word.
-        store(a, k, load(a, k) + da)
-        store(b, k, load(b, k) + db)
-        store(c, k, load(c, k) + dc)
-        store(d, k, load(d, k) + dd)
+def _shift(row: Any, k: int, change: Any) -> Any:
+    """Add to a strip of a row, and return what it held."""
+    before = load_strip(row, k, change)
+    store_strip(row, k, add_times(before, 1, change))
+    return before
 
 
 @inlined
-def step(matrix: Any, gains: Any, inputs: Any, batch: Batch, size: int, coming: int) -> None:
-    """Move the rows `inputs` and the first `size` rows of the batch.
+def _update(
+    matrix: Any, inputs: Any, offsets: Any, size: int, errors: Any, coming: Any, k: int, zeros: Any
+) -> None:
+    """Apply both gradients to the strips that start at column k. Those of the inputs stay in registers."""
+    base, last = at(matrix, 0), k + (len(zeros) - 1) * LANES
+    for lane in range(BLOCK):
+        prefetch(at(matrix, coming[lane]), k)
+        prefetch(at(matrix, coming[lane]), last)
+    a = b = c = d = zeros
+    for row in range(size):
+        prefetch(base, offsets[AHEAD * size + row] + k)
+        x, e = load_strip(base, offsets[row] + k, zeros), row * BLOCK
+        a, b = add_times(a, errors[e], x), add_times(b, errors[e + 1], x)
+        c, d = add_times(c, errors[e + 2], x), add_times(d, errors[e + 3], x)
+    # If a word is an input twice, the outputs meet it the second time as the first left it.
+    a, b, c, d = (
+        _shift(inputs[0], k, a),
+        _shift(inputs[1], k, b),
+        _shift(inputs[2], k, c),
+        _shift(inputs[3], k, d),
+    )
+    for row in range(size):
+        prefetch(base, offsets[AHEAD * size + row] + last)
+        place, e = offsets[row] + k, row * BLOCK
+        x = add_times(add_times(load_strip(base, place, zeros), errors[e], a), errors[e + 1], b)
+        store_strip(base, place, add_times(add_times(x, errors[e + 2], c), errors[e + 3], d))
+
+
+@inlined
+def step(matrix: Any, rows: Any, batches: Batches, start: int, end: int, coming: Any) -> None:
+    """Move the input `rows`, and the outputs from `start` to `end`. `coming` are inputs to fetch meanwhile.
 
     A word's vector is its row times its gain. That gives each word its own learning rate, the
     square of the gain, at no cost in the loops over dimensions.
     """
-    _score(matrix, inputs, batch, size)
-    _find_errors(at(gains, 0), inputs, batch, size)
-    _update(matrix, inputs, batch, size, coming)
+    inputs = at(matrix, rows[0]), at(matrix, rows[1]), at(matrix, rows[2]), at(matrix, rows[3])
+    offsets, size, errors = at(batches.offsets, start), end - start, at(batches.errors, 0)
+    _score(matrix, inputs, offsets, size, errors)
+    _find_errors(batches, start, size, errors)
+    zero, width = splat(0), matrix.shape[1]
+    border = width - width % _STRIP
+    for k in range(0, border, _STRIP):
+        _update(matrix, inputs, offsets, size, errors, coming, k, (zero, zero, zero))
+    for k in range(border, width, LANES):
+        _update(matrix, inputs, offsets, size, errors, coming, k, (zero,))
