@@ -8,8 +8,16 @@ It prints the CPU seconds used up to the end of training: writing the vectors is
 import json
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
+
+
+def write_tokens(stream, path):
+    """Wordtide's own tokens, a sentence to a line, for a peer to read."""
+    tokens = [stream.words[number] for number in stream.ids.tolist()]
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(" ".join(tokens[a:b]) + "\n" for a, b in pairwise(stream.sentence_starts) if a < b)
 
 
 def gensim(tokens, settings):

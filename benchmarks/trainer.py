@@ -16,12 +16,11 @@ import sys
 import tempfile
 import time
 from dataclasses import asdict, replace
-from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
-import numpy as np
 import polars as pl
+from peers import write_tokens
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.embed.files import read_vectors
@@ -72,15 +71,6 @@ def timed_training(study, periods, settings, jobs=1):
     return children_cpu() - cpu, time.perf_counter() - wall
 
 
-def write_tokens(study, period, path):
-    corpus = Corpus(study)
-    stream = corpus.stream(corpus.select(period), Wording(), BASE.min_count)
-    tokens = np.array(stream.words, object)[stream.ids]
-    with path.open("w", encoding="utf-8") as file:
-        file.writelines(" ".join(tokens[a:b]) + "\n" for a, b in pairwise(stream.sentence_starts) if a < b)
-    print(f"{period}: {len(tokens):,} tokens, {len(stream.words):,} words")
-
-
 def quality(path, sets):
     if not sets:
         return {}
@@ -94,7 +84,10 @@ def quality(path, sets):
 
 def side_by_side(study, options):
     tokens, out = study.with_name("tokens.txt"), study.with_name("out.vec")
-    write_tokens(study, options.period, tokens)
+    corpus = Corpus(study)
+    stream = corpus.stream(corpus.select(options.period), Wording(), BASE.min_count)
+    write_tokens(stream, tokens)
+    print(f"{options.period}: {len(stream.ids):,} tokens, {len(stream.words):,} words")
     for variant in options.variants:
         changes, peers = VARIANTS[variant]
         for seed in options.seeds:

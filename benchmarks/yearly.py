@@ -10,34 +10,17 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
-from gensim.models import Word2Vec
+import gensim.models  # noqa: F401 (imported before the clock starts)
+import peers
 
 from wordtide import Study
-from wordtide.options import RECIPES
-
-RECIPE = RECIPES["tahmasebi"]
 
 
-def write_sentences(study: Study, year: str, path: Path) -> None:
+def gensim_seconds(study: Study, year: str, path: Path) -> float:
     inquiry = study.inquiry
-    stream = inquiry.corpus.stream(inquiry.period(year).documents, inquiry.plan.wording, 1)
-    sentences = np.split(np.array(stream.words, object)[stream.ids], stream.sentence_starts[1:-1])
-    path.write_text("".join(" ".join(words) + "\n" for words in sentences), encoding="utf-8")
-
-
-def gensim_seconds(path: Path) -> float:
+    peers.write_tokens(inquiry.corpus.stream(inquiry.period(year).documents, inquiry.plan.wording, 1), path)
     started = time.process_time()
-    Word2Vec(
-        corpus_file=str(path),
-        sg=1,
-        hs=int(RECIPE["hierarchical"]),
-        negative=RECIPE["negatives"],
-        vector_size=RECIPE["dim"],
-        alpha=RECIPE["rate"],
-        workers=1,
-        **{name: RECIPE[name] for name in ("window", "min_count", "epochs", "sample")},
-    )
+    peers.gensim(str(path), inquiry.plan.training)
     return time.process_time() - started
 
 
@@ -55,10 +38,8 @@ def main() -> None:
         study.train(recipe="tahmasebi", periods=years[:1], seed=1)
         started = time.process_time()
         trained = study.train(recipe="tahmasebi", periods=years).frame.filter(status="trained")
-        ours, theirs = time.process_time() - started, 0.0
-        for year in trained["period"]:
-            write_sentences(study, year, Path(folder, "year.txt"))
-            theirs += gensim_seconds(Path(folder, "year.txt"))
+        ours = time.process_time() - started
+        theirs = sum(gensim_seconds(study, year, Path(folder, "year.txt")) for year in trained["period"])
     print(f"{len(trained)} years, {trained['tokens'].sum():,} tokens")
     print(f"CPU seconds: Wordtide {ours:.1f}, gensim {theirs:.1f}, ratio {theirs / ours:.1f}")
 
