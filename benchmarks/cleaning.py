@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from wordtide.clean.barzokas import algorithm_1, greek_speller
+from wordtide.clean.barzokas import algorithm_1, greek_hunspell
 from wordtide.clean.cleaning import clean
 from wordtide.clean.speller import speller_for
 from wordtide.languages import language_for
@@ -48,7 +48,7 @@ def hunspell_share(text: str) -> float:
     """An outside check: the repairs never see Hunspell's dictionary."""
     words = WORD.findall(text)
     words = words[:: 1 + len(words) // 300]
-    spelt = (re.fullmatch("[ΆΈΉΊΌΎ-Ρ\u03a3-ώ]+", word) and greek_speller().spell(word) for word in words)
+    spelt = (re.fullmatch("[ΆΈΉΊΌΎ-Ρ\u03a3-ώ]+", word) and greek_hunspell().spell(word) for word in words)
     return sum(map(bool, spelt)) / max(len(words), 1)
 
 

@@ -1,7 +1,16 @@
 """The one error family. Every message gives the fact, the cause and the next step."""
 
 import importlib
+from collections.abc import Iterable
+from itertools import islice
 from types import ModuleType
+
+_NAMED = 5
+
+
+def some_of(values: Iterable[object]) -> str:
+    """The first few values in quotes, so that a reader can find and mend them."""
+    return ", ".join(f'"{str(value)[:60]}"' for value in islice(values, _NAMED))
 
 
 class WordtideError(Exception):

@@ -24,6 +24,8 @@ class AddOptions(TypedDict, total=False):
     """The column that holds the dates, if it is not called year or date."""
     encoding: str
     """The text encoding, such as cp1253. Detected unless given."""
+    replace: bool
+    """Remove from the study every document that is not among these texts."""
     as_is: bool
     """The text is already tokenised: split on spaces, a line is a sentence, nothing is folded or filtered."""
     repair: bool

@@ -14,6 +14,7 @@ BAR_WIDTH = 24
 SECONDS_BEFORE_SHOWING = 0.5
 SECONDS_BETWEEN_FRAMES = 0.2
 SECONDS_BETWEEN_LOG_LINES = 5.0
+MOST_SECONDS_BETWEEN_LOG_LINES = 60.0
 
 
 @dataclass
@@ -65,7 +66,8 @@ def task(description: str, total: float | None) -> Iterator[Advance]:
         wait = max(pause, SECONDS_BEFORE_SHOWING)
         while not finished.wait(wait):
             show(state)
-            wait = pause
+            # A log or a notebook keeps every line, so they come ever more seldom.
+            wait = pause if live or listen else min(2 * wait, MOST_SECONDS_BETWEEN_LOG_LINES)
 
     def advance(amount: float) -> None:
         with lock:

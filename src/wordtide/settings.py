@@ -9,6 +9,8 @@ Architecture = Literal["skipgram", "cbow", "ppmi"]
 Judge = Literal["default", "barzokas", "none"]
 Kind = Literal["word", "name", "number", "new", "lost"]
 LifeDates = Literal["range", "midpoint"]
+LEVEL = 0.05
+"""The largest q of a finding."""
 
 
 def check_range(name: str, value: float | None, low: float, high: float) -> None:

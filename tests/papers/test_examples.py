@@ -34,10 +34,10 @@ def test_tahmasebi(swedish_folder, tmp_path, monkeypatch):
 
 
 def test_barzokas(make_prose, vector_file, tmp_path, monkeypatch, capsys):
-    from wordtide.clean.barzokas import greek_speller
+    from wordtide.clean.barzokas import greek_hunspell
 
     try:
-        greek_speller()
+        greek_hunspell()
     except MissingExtra:
         pytest.skip("needs Hunspell and its Greek dictionary")
     books, out = tmp_path / "books", tmp_path / "out"

@@ -6,7 +6,7 @@ import polars as pl
 from wordtide.analysis.arrivals import Arrivals
 from wordtide.analysis.drift import beyond_drift
 from wordtide.analysis.inquiry import Answer
-from wordtide.analysis.kinds import word_kinds
+from wordtide.analysis.kinds import other_spellings, word_kinds
 from wordtide.analysis.measure import Gauge
 from wordtide.analysis.series import Series
 from wordtide.analysis.sharing import Mapper
@@ -16,9 +16,9 @@ from wordtide.analysis.twosample import false_discovery
 from wordtide.analysis.units import FEWEST_UNITS, Units
 from wordtide.analysis.uses import Index, Runs
 from wordtide.embed.vectors import Vectors
+from wordtide.errors import some_of
+from wordtide.settings import LEVEL
 
-LEVEL = 0.05
-"""The largest q of a finding."""
 COLUMNS = "word kind score low high q changed count_from count_to units_from units_to".split()  # noqa: SIM905
 
 
@@ -41,7 +41,14 @@ def scan(series: Series, vectors: Vectors, *, new_and_lost: bool = True, mapper:
     q = false_discovery(np.append(came["p"], np.ones(len(words) - len(came))))[: len(came)]
     came = came.with_columns(q=q, sort=kinds.gather(came["id"]))
     came = came.filter(pl.col("q") <= LEVEL, pl.col("sort") != "number", new_and_lost)
-    came = came.sort(pl.col("kind") == "lost", pl.col("sort") == "name", -pl.col("force"), "id")
+    came = came.with_columns(other=other_spellings(series.stream, series.language).gather(came["id"]))
+    lesser = pl.col("other").is_not_null(), pl.col("sort") == "name"
+    came = came.sort(pl.col("kind") == "lost", *lesser, -pl.col("force"), "id")
+    if respelt := [f"{words[row]}/{other}" for row, other in came.select("id", "other").drop_nulls().rows()]:
+        notes.append(
+            f"{len(respelt):,} new or lost words may only be respelt, such as {some_of(respelt)}. They are "
+            "listed last. `wordtide spellings` suggests what to merge."
+        )
     scored = scored.join(came, on="id", how="anti").sort("p", -pl.col("excess"), "id")
     table = pl.concat([scored.with_columns(q=false_discovery(scored["p"].to_numpy())), came], how="diagonal")
 
@@ -105,8 +112,8 @@ def _verdict(scored: pl.DataFrame, unit: str) -> list[str]:
         ]
     changed = (scored["q"] <= LEVEL).sum()
     verdict = (
-        f"Of {len(scored):,} words with enough evidence, {f'{changed:,}' if changed else 'none'} changed "
-        "more than chance and the drift of the whole corpus explain."
+        f"Of {len(scored):,} words, names and numerals with enough evidence, "
+        f"{f'{changed:,}' if changed else 'none'} changed more than chance and the drift of the whole corpus explain."
     )
     typical = f"A typical word scores {np.median(scored['score']):.2f}."
     return [f"{verdict} {typical if changed else 'The order shows only which came closest.'}"]

@@ -12,7 +12,7 @@ from wordtide.analysis.evidence import tested_changes
 from wordtide.analysis.frequency import frequency
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.kinds import word_kinds
-from wordtide.analysis.neighbours import no_vector
+from wordtide.analysis.neighbours import is_unmodelled, no_vector
 from wordtide.analysis.shifts import with_gained_and_lost, with_neighbours
 from wordtide.corpus.periods import Period
 from wordtide.embed.models import Model
@@ -105,6 +105,7 @@ def ranked(
     first, last = periods[0].label, periods[-1].label
     scope = (
         f"Comparing {first} with {last}."
+        + f" Gained and new mean found in {last}, and lost means found in {first}." * ("=" in first + last)
         if len(periods) == 2
         else f"Scanning {len(periods)} periods, {first} to {last}, and testing each word where it turned most."
     )
@@ -180,9 +181,8 @@ def _listed(inquiry: Inquiry, table: pl.DataFrame, queries: Sequence[str], perio
             row = {"word": word, "kind": "word", "changed": False, "count_from": before, "count_to": after}
             rows.append(pl.DataFrame([row]))
             scarce = counts.filter(pl.col("count") < inquiry.plan.training.min_count)
-            notes.append(
-                no_vector(inquiry, scarce)
-                if len(scarce)
-                else f'"{word}" is used by too few authors or texts to be scored.'
-            )
+            if len(scarce) or is_unmodelled(inquiry, word):
+                notes.append(no_vector(inquiry, scarce if len(scarce) else counts))
+            else:
+                notes.append(f'"{word}" is used by too few authors or texts to be scored.')
     return Answer(pl.concat(rows, how="diagonal"), notes)

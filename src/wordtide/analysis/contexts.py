@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wordtide.analysis.arrays import Floats, Integers, Matrix
 from wordtide.analysis.uses import position_type
 from wordtide.corpus.stream import Stream
-from wordtide.embed.simd import CACHE_LINE, at, prefetch
+from wordtide.embed.simd import LANES, at, prefetch, prefetch_run
 from wordtide.embed.vectors import Vectors
 
 HABITUAL = 0.1
@@ -161,8 +161,8 @@ def _mean_contexts(
             for _ in range(taken):
                 coming = min(index + 1, uses - 1)
                 for place in range(sizes[coming]):
-                    for j in range(0, dim + CACHE_LINE - 1, CACHE_LINE):
-                        prefetch(at(table, 0), around[coming, place] * dim + j)
+                    # A row may start anywhere in a cache line, and so reach into one more.
+                    prefetch_run(at(table, 0), around[coming, place] * dim, dim + 2 * LANES - 1)
                 use[:] = 0
                 for place in range(0, sizes[index], 4):
                     a, b = around[index, place], around[index, place + 1]

@@ -8,7 +8,7 @@ import polars as pl
 from wordtide.analysis.balance import lopsided
 from wordtide.analysis.frequency import frequency
 from wordtide.analysis.inquiry import Answer, Inquiry
-from wordtide.analysis.neighbours import no_vector
+from wordtide.analysis.neighbours import is_unmodelled, no_vector
 from wordtide.analysis.series import Series
 from wordtide.corpus.periods import Period
 from wordtide.embed.vectors import Vectors
@@ -74,11 +74,10 @@ def _countable(
 ) -> tuple[list[str], list[str]]:
     """The words that the queries mean and that are frequent enough to follow, and notes on the rest."""
     words, notes = inquiry.words(queries)
-    stop_words = inquiry.corpus.lexicon(inquiry.plan.wording).stop_words
     whole = Period("these periods", pl.concat(period.documents for period in periods).unique("id"))
     for counts in frequency(inquiry, words, [whole]).partition_by("word"):
         word = counts["word"][0]
-        if counts["count"][0] < inquiry.plan.training.min_count or " " in word or word in stop_words:
+        if counts["count"][0] < inquiry.plan.training.min_count or is_unmodelled(inquiry, word):
             words.remove(word)
             notes.append(no_vector(inquiry, counts))
     if not words:

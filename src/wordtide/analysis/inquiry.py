@@ -1,5 +1,6 @@
 """What every question to a study starts from: its text, the remembered plan, and models on demand."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -16,14 +17,15 @@ from wordtide.embed.models import Model, Models
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import StudyError, WordNotFound
 from wordtide.jobs import Executor
-from wordtide.settings import Plan, Training
+from wordtide.settings import Plan, Training, check_range
 
 Kept = TypeVar("Kept")
 
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3
 """Raise this when a cached answer would come out differently."""
 POOLED_TOKENS = 50_000_000
 _PERIODS_KEPT = 10
+_PERIOD = re.compile(r"\d{4}(s|-|-\d{4})")
 
 
 class Answer(NamedTuple):
@@ -53,7 +55,7 @@ class Inquiry:
         """The plan's periods, those too small to train included."""
         labels: Sequence[str] = self.plan.periods
         if self.plan.every:
-            labels = periods.every(self.documents, self.plan.every)
+            labels = self.every(self.plan.every)
         elif not labels:
             labels = periods.automatic(self.documents, self.plan.min_tokens)
         return [self.period(label) for label in labels]
@@ -61,7 +63,7 @@ class Inquiry:
     @cached_property
     def periods(self) -> list[Period]:
         """The plan's periods that hold enough text."""
-        if ample := [period for period in self.planned if self._is_ample(period)]:
+        if ample := [period for period in self.planned if self.is_ample(period)]:
             return ample
         raise self._too_small(max(self.planned, key=lambda period: period.tokens))
 
@@ -71,6 +73,11 @@ class Inquiry:
         if not self.plan.periods and not self.documents["year"].count():
             return [self.period("all")]
         return [period for period in self.planned if period.tokens] or [self.period("all")]
+
+    def every(self, years: int | None) -> list[str]:
+        """Equal periods of this many years, or none."""
+        check_range("every", years, 1, 10_000)
+        return periods.every(self.documents, years) if years else []
 
     def period(self, selection: str | int) -> Period:
         label = str(selection).strip()
@@ -83,7 +90,7 @@ class Inquiry:
     def ample(self, selection: str | int) -> Period:
         """A period with enough text to learn from."""
         period = self.period(selection)
-        if not self._is_ample(period):
+        if not self.is_ample(period):
             raise self._too_small(period)
         return period
 
@@ -95,7 +102,7 @@ class Inquiry:
         """The selections, however small, or else the plan's periods that hold any text."""
         return [*map(self.period, selections)] or self.countable
 
-    def _is_ample(self, period: Period) -> bool:
+    def is_ample(self, period: Period) -> bool:
         return period.tokens >= self.plan.min_tokens or period.label in self.corpus.manifest.outside
 
     def _too_small(self, period: Period) -> StudyError:
@@ -182,6 +189,8 @@ class Inquiry:
                 notes += [] if found else [str(error)]
             if query not in found and not any(map(also, found)) and also(query):
                 found = [query]
+            if _PERIOD.fullmatch(query):
+                notes.append(f'"{query}" is taken for a word. A period is named with --period.')
             if len(found) > concordance.MOST_MATCHES:
                 notes.append(
                     f'"{query}" matches {len(found):,} words; these are the {concordance.MOST_MATCHES} commonest.'

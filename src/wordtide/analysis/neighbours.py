@@ -113,6 +113,11 @@ def glossed(table: pl.DataFrame, glosses: list[tuple[str, str]]) -> pl.DataFrame
     return table.with_columns(gloss=pl.coalesce(found))
 
 
+def is_unmodelled(inquiry: Inquiry, word: str) -> bool:
+    """Whether it is a phrase or a stop word, which no number of uses gives a vector."""
+    return " " in word or word in inquiry.corpus.lexicon(inquiry.plan.wording).stop_words
+
+
 def no_vector(inquiry: Inquiry, counts: pl.DataFrame) -> str:
     """Why one word has no vector in some periods, given its counts there, and the remedy."""
     word, needed = counts["word"][0], inquiry.plan.training.min_count

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 from wordtide.analysis.arrays import Floats
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.corpus.stream import Stream
-from wordtide.corpus.tokenise import plain
+from wordtide.corpus.tokenise import modern, plain
 from wordtide.embed.vectors import Vectors
 from wordtide.languages.definition import Language
 from wordtide.settings import Training, Wording
@@ -87,26 +87,20 @@ def _described(
         }
     ).with_row_index("id")
     words = words.drop_nulls("row").filter(
-        pl.col("word").str.contains(rf"^\p{{L}}{{{_SHORTEST},{_LONGEST}}}$")
+        pl.col("word").str.contains(rf"^[\p{{L}}-]{{{_SHORTEST},{_LONGEST}}}$")
     )
-    words = words.with_columns(modern=_modern(language))
+    words = words.with_columns(modern=modern(pl.col("word"), language))
     listed = {name: pl.Series([*map(known, words[name])], dtype=pl.Boolean) for name in ("word", "modern")}
     words = words.with_columns(
         known=listed["word"],
         real=listed["word"] | listed["modern"],
         age=pl.Series([*map(Levenshtein.distance, words["word"], words["modern"])], dtype=pl.Int64),
     )
+    words = words.with_columns(pl.col("modern").str.replace_all("-", "", literal=True))
     words = words.with_columns(pl.col("real").any().over("modern"), family=pl.sum("count").over("modern"))
     # Of two spellings the first is kept: the one in the dictionary, the more modern, or the commoner.
     order = ("real", "family", "modern", "known", -pl.col("age"), "count", "word")
     return words.sort(order, descending=True).with_row_index("standing")
-
-
-def _modern(language: Language) -> pl.Expr:
-    word = pl.col("word")
-    for pattern, replacement in language.old_spellings:
-        word = word.str.replace_all(pattern, replacement)
-    return word
 
 
 def _look_alikes(words: pl.DataFrame) -> pl.DataFrame:

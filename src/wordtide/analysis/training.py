@@ -5,6 +5,7 @@ import polars as pl
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.corpus.periods import THIN_TOKENS
 from wordtide.embed.models import adapted
+from wordtide.errors import some_of
 from wordtide.options import flags
 
 _MOST_NAMED = 12
@@ -60,7 +61,8 @@ def period_notes(inquiry: Inquiry) -> list[str]:
         undated, ranged = left["year"].null_count(), (left["year_from"] != left["year_to"]).sum()
         notes.append(
             f"{len(left):,} of {len(inquiry.documents):,} documents are in no period: {undated:,} undated, "
-            f"{ranged:,} with a range of dates that fits none, {len(left) - undated - int(ranged):,} outside them."
+            f"{ranged:,} with a range of dates that fits none, {len(left) - undated - int(ranged):,} outside them. "
+            f"Among them: {some_of(left['id'])}."
         )
     return notes
 

@@ -100,7 +100,7 @@ def choose_units(
         return by("document" if column == "id" else column, units, few)
 
     authors = _numbered(documents, "author") if "author" in documents.columns else own
-    named = "author" in documents.columns and _names(documents, "author").is_not_null().any()
+    named = "author" in documents.columns and unit_names(documents, "author").is_not_null().any()
     if named and _enough(tally(authors), FEWEST_UNITS):
         return by("author", authors)
     if _enough(tally(own), FEWEST_DOCUMENTS):
@@ -130,7 +130,7 @@ def _enough(counts: tuple[int, int], fewest: int) -> bool:
     return smaller >= fewest and math.comb(sum(counts), min(smaller, 20)) >= FEWEST_DEALS
 
 
-def _names(documents: pl.DataFrame, column: str) -> pl.Series:
+def unit_names(documents: pl.DataFrame, column: str) -> pl.Series:
     """The column's values regardless of case and spacing; null where blank or anonymous."""
     if column not in documents.columns:
         raise SettingError(f'--unit cannot be "{column}". Choose from: {", ".join(documents.columns)}.')
@@ -143,5 +143,5 @@ def _numbered(documents: pl.DataFrame, column: str) -> Integers:
     """Numbers in order of appearance. A document without a value has one to itself."""
     row, name = pl.col("row"), pl.col("name")
     first = pl.when(name.is_null()).then(row).otherwise(row.min().over(name))
-    table = _names(documents, column).to_frame("name").with_row_index("row")
+    table = unit_names(documents, column).to_frame("name").with_row_index("row")
     return table.select(first.rank("dense").cast(pl.Int64) - 1).to_series().to_numpy()

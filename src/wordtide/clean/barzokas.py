@@ -19,7 +19,7 @@ FOLDERS = ("/usr/share/hunspell", "/usr/share/myspell", "/Library/Spelling", "~/
 
 
 @cache
-def greek_speller() -> Any:
+def greek_hunspell() -> Any:
     hunspell = require("hunspell", extra="hunspell")
     for folder in filter(None, (*os.environ.get("DICPATH", "").split(os.pathsep), *FOLDERS)):
         path = Path(folder).expanduser()
@@ -37,7 +37,7 @@ def algorithm_1(text: str, speller: Speller) -> Judgement:
             f"--verdict barzokas cannot judge {speller.language.name} text: it checks Greek spelling. "
             "Leave it out, or give --language el."
         )
-    speller = greek_speller()
+    hunspell = greek_hunspell()
     # The authors drop NLTK's stop words, whose modern entries have no accents. Ours stand in for them.
     stop_words = {word for word in speller.stop_words if word == strip_accents(word)}
     tokens = [token for token in _NOT_GREEK.sub("", text).split() if token not in stop_words]
@@ -46,7 +46,7 @@ def algorithm_1(text: str, speller: Speller) -> Judgement:
     chance = random.Random(zlib.crc32(text.encode(errors="replace")))
     # U+03A2, a gap among the capitals that bad fonts use, is not in the dictionary's encoding.
     correct = sum(
-        "\u03a2" not in token and speller.spell(token) for token in chance.choices(tokens, k=TOKENS)
+        "\u03a2" not in token and hunspell.spell(token) for token in chance.choices(tokens, k=TOKENS)
     )
     if correct < THRESHOLD:
         reason = f"Hunspell knows {correct} of {TOKENS} sampled tokens, and Algorithm 1 needs {THRESHOLD}"

@@ -1,5 +1,6 @@
 """Exact and near duplicates, by one-permutation MinHash over runs of five words."""
 
+from collections.abc import Iterable
 from functools import reduce
 
 import numpy as np
@@ -33,6 +34,10 @@ def signature(word_hashes: NDArray[np.uint64]) -> NDArray[np.uint32]:
         single = combine(runs, np.arange(count, dtype=np.uint64)).sum(keepdims=True)
     lowest = single[np.searchsorted(single, _BIN_STARTS) % len(single)]
     return (lowest >> np.uint64(24)).astype(np.uint32)
+
+
+def stacked(signatures: Iterable[bytes]) -> NDArray[np.uint32]:
+    return np.frombuffer(b"".join(signatures), np.uint32).reshape(-1, SIZE)
 
 
 def find_duplicates(

@@ -1,7 +1,5 @@
 """Commands that train models and compare periods."""
 
-import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, TypedDict, Unpack
 
@@ -25,10 +23,8 @@ from wordtide.cli.parameters import (
 from wordtide.cli.texts import AddFlags
 from wordtide.options import TrainOptions
 from wordtide.progress import note
+from wordtide.read.lists import names_a_file
 from wordtide.settings import Kind
-
-_FILE_NAME = re.compile(r"[/\\]|\.(txt|csv|tsv|xlsx?|ods|parquet|jsonl?|lst|list)$", re.IGNORECASE)
-_COMMA_BETWEEN_WORDS = re.compile(r"(?<!\d),|,(?!\d)")
 
 
 class TrainFlags(TrainOptions, total=False):
@@ -123,17 +119,10 @@ def changes(
     """
     if (kind := options.get("kind")) in ("new", "lost"):
         out.refuse_plot(f"--kind {kind}")
-    listed, following = _words_or_file(words) if words else (None, [])
+    # After a file, further arguments only happen to follow --words.
+    listed, following = (words[0], words[1:]) if words and names_a_file(words[0]) else (words, [])
     opened = wordtide.Study(study, jobs=jobs, cluster=cluster)
     out.show(opened.changes(*periods, *following, words=listed, **options))
-
-
-def _words_or_file(values: Sequence[str]) -> tuple[Path | list[str], Sequence[str]]:
-    """What --words was given and, after a file, the arguments that only happened to follow it."""
-    if _FILE_NAME.search(values[0]) or Path(values[0]).is_file():
-        return Path(values[0]).expanduser(), values[1:]
-    words = (word.strip() for value in values for word in _COMMA_BETWEEN_WORDS.split(value))
-    return list(filter(None, words)), []
 
 
 def check(

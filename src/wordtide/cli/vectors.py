@@ -6,7 +6,7 @@ from typing import TypedDict, Unpack
 import wordtide
 from wordtide.cli.output import TABLE, Table
 from wordtide.cli.parameters import PLANNED, Flag, Folder, Jobs, Periods, Selection
-from wordtide.present.destination import file_to_write, folder_to_write
+from wordtide.present.destination import folder_to_write
 
 
 class ImportFlags(TypedDict, total=False):
@@ -30,7 +30,7 @@ def export(study: Folder, period: Selection, file: Path, /, *, jobs: Jobs = None
     file
         Ends in .vec for word2vec's text format, or .bin for its binary one.
     """
-    wordtide.Study(study, jobs=jobs).export(period, file_to_write(file, (".vec", ".txt", ".bin")))
+    wordtide.Study(study, jobs=jobs).export(period, file)
 
 
 def export_aligned(

@@ -11,6 +11,7 @@ from wordtide.cli.parameters import PLANNED, Encoder, File, Flag, Folder, Jobs, 
 from wordtide.present.destination import folder_to_write
 
 _SENTENCES_OF_A_SENSE = 3
+Every = Annotated[int | None, Parameter(help="Equal periods of this many years, instead of the study's.")]
 
 
 class NeighboursFlags(TypedDict, total=False):
@@ -77,18 +78,27 @@ def neighbour_table(
     out.show(wordtide.Study(study, jobs=jobs).neighbour_table(*words, top=top))
 
 
-def frequency(study: Folder, /, *words: Word, periods: Periods = PLANNED, out: Charted = CHARTED) -> None:
+def frequency(
+    study: Folder,
+    /,
+    *words: Word,
+    periods: Periods = PLANNED,
+    every: Every = None,
+    out: Charted = CHARTED,
+) -> None:
     """Count words or phrases, period by period.
 
-    Example: `wordtide frequency diet "qvinn*" "kvinn*"`
+    Example: `wordtide frequency diet "qvinn*" "kvinn*" --every 1`
     """
-    out.show(wordtide.Study(study).frequency(*words, period=periods.chosen))
+    out.show(wordtide.Study(study).frequency(*words, period=periods.chosen, every=every))
 
 
 def timeline(
     study: Folder,
     /,
     *words: Word,
+    periods: Periods = PLANNED,
+    every: Every = None,
     against: str | None = None,
     unit: Unit = None,
     jobs: Jobs = None,
@@ -103,14 +113,17 @@ def timeline(
     against
         Follow each word's similarity to this word instead.
     """
-    out.show(wordtide.Study(study, jobs=jobs).timeline(*words, against=against, unit=unit))
+    out.show(
+        wordtide.Study(study, jobs=jobs).timeline(
+            *words, period=periods.chosen, every=every, against=against, unit=unit
+        )
+    )
 
 
 def examples(
     study: Folder,
-    word: Word,
     /,
-    *,
+    *phrase: Annotated[str, Parameter(name="WORD", help="A word or a phrase, in any case.")],
     periods: Periods = PLANNED,
     out: Table = TABLE,
     **options: Unpack[ExamplesFlags],
@@ -119,7 +132,7 @@ def examples(
 
     Example: `wordtide examples debates transparent --period 1990s`
     """
-    out.show(wordtide.Study(study).examples(word, period=periods.chosen, **options))
+    out.show(wordtide.Study(study).examples(" ".join(phrase), period=periods.chosen, **options))
 
 
 def senses(

@@ -14,7 +14,7 @@ from wordtide.corpus.ingest import ingest, sniff_language
 from wordtide.corpus.inputs import Inputs, gather
 from wordtide.corpus.items import IN_MEMORY, by_date
 from wordtide.corpus.manifest import Manifest, editing
-from wordtide.errors import InputError, SettingError
+from wordtide.errors import InputError, SettingError, some_of
 from wordtide.files import digest, write_parquet
 from wordtide.jobs import Executor
 from wordtide.languages import language_for
@@ -38,6 +38,8 @@ def add(
         raise SettingError(
             f'--date "{date}" is not a date. Write it like 1850, 1850-03-02, 1880-1889 or 44BC.'
         )
+    if options.get("replace") and not (given.sources or given.data):
+        raise SettingError("--replace would leave the study without texts. Name the texts to keep.")
     with editing(folder) as manifest:
         stored = Corpus(folder, manifest).table("facts") if manifest.revision else identity.no_facts()
         found = Inputs(
@@ -49,6 +51,8 @@ def add(
         )
         found.sort(folder, stored)
         new, intake = _read(found, folder, manifest, executor)
+        if options.get("replace"):
+            stored = stored.filter(pl.col("origin").is_in(found.unchanged))
         facts = _merged(stored, new, found.unchanged, date)
         _refuse_if_useless(facts, new, found)
         earlier = facts.join(stored, on="segment", how="semi").filter(verdict="sound")
@@ -56,13 +60,18 @@ def add(
         notes += _edited_rows(stored, facts)
         manifest, ignored = _with_tables(folder, manifest, facts, found)
         manifest = replace(manifest, intake=intake, date_column=found.date_column or manifest.date_column)
-        manifest, described = catalogue.commit(folder, manifest, facts)
+        manifest, described = catalogue.commit(folder, manifest, facts.drop("__new"))
     if found.unchanged and new.is_empty():
         notes.append("These texts were already in the study, so none was read again.")
     documents = Corpus(folder, manifest).catalogue
-    touched = facts.filter(pl.col("origin").is_in([*found.unchanged, *new["origin"].unique()]))
+    touched = facts.filter(pl.col("origin").is_in(found.unchanged) | pl.col("__new"))
     if len(touched):
         documents = documents.join(touched, on="id", how="semi", maintain_order="left")
+        if len(others := facts.join(touched, on="id", how="anti", maintain_order="left")["id"]):
+            notes.append(
+                f"The study also keeps {len(others):,} documents from before, such as {some_of(others)}. "
+                "With --replace, they are removed."
+            )
     return documents, notes + ignored + described
 
 
@@ -104,6 +113,7 @@ def _intake(manifest: Manifest, recipe: str | None, options: Mapping[str, Any]) 
 
 
 def _merged(stored: pl.DataFrame, new: pl.DataFrame, unchanged: set[str], date: str | None) -> pl.DataFrame:
+    """The study's facts after the change, with `__new` true for what was read now."""
     given = pl.lit(date, pl.String)
     if date is not None:
         stored = stored.with_columns(
@@ -112,6 +122,7 @@ def _merged(stored: pl.DataFrame, new: pl.DataFrame, unchanged: set[str], date: 
     # An edited file keeps the date that was given for it.
     former = dict(stored.drop_nulls("given_date").select("origin", "given_date").rows())
     kept = pl.col("origin").replace_strict(former, default=None, return_dtype=pl.String)
+    stored, new = stored.with_columns(__new=False), new.with_columns(__new=True)
     return (
         identity.merge(stored, new.with_columns(given_date=pl.coalesce(given, kept))) if len(new) else stored
     )
@@ -155,9 +166,7 @@ def _edited_rows(stored: pl.DataFrame, facts: pl.DataFrame) -> list[str]:
     gone = rows.join(facts, on=["origin", "text_key"], how="anti")["id"]
     if gone.is_empty():
         return []
-    return [
-        f'{len(gone):,} earlier rows, such as "{gone[0]}", were replaced by other texts with the same ids.'
-    ]
+    return [f'{len(gone):,} earlier rows, such as "{gone[0]}", were replaced by their edited texts.']
 
 
 def _with_tables(

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from wordtide.clean.blurbs import SentenceBatch, find_blurbs
-from wordtide.clean.duplicates import find_duplicates
+from wordtide.clean.duplicates import find_duplicates, stacked
 from wordtide.corpus.corpus import BLURBS, LOCATION, Corpus, stored_table
 from wordtide.corpus.manifest import Manifest
 from wordtide.corpus.segment import Segment, spans
@@ -88,7 +88,7 @@ def _without_duplicates(documents: pl.DataFrame, signatures: pl.Series) -> pl.Da
     sound = documents.with_row_index("__row").filter(pl.col("verdict") == "sound", pl.col("tokens") > 0)
     if sound.is_empty():
         return documents
-    matrix = np.frombuffer(b"".join(signatures[sound["__row"]]), np.uint32).reshape(len(sound), -1)
+    matrix = stacked(signatures[sound["__row"]])
     order = sound.select(pl.arg_sort_by("year", "id", nulls_last=True).arg_sort()).to_series()
     originals = find_duplicates(matrix, sound["tokens"].to_numpy(), order.to_numpy())
     copies = np.flatnonzero(originals >= 0)

@@ -45,6 +45,10 @@ class Corpus:
     def __init__(self, folder: Path | str, manifest: Manifest | None = None) -> None:
         self.folder = Path(folder)
         self.manifest = manifest or load_manifest(self.folder)
+        if not self.folder.exists():
+            raise StudyError(
+                f'There is no study "{folder}". Check the spelling, or start it with: wordtide add "{folder}" TEXTS'
+            )
         if self.manifest.revision is None:
             raise StudyError(
                 f'There are no texts in "{folder}". Add some first: wordtide add "{folder}" TEXTS'

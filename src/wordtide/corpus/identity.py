@@ -1,13 +1,23 @@
 """Which stored documents the new ones replace, and what the new ones are called."""
 
+import json
 from collections import Counter
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from wordtide.clean.duplicates import find_duplicates, stacked
 from wordtide.corpus.batch import FACTS
-from wordtide.corpus.items import IN_MEMORY, ORIGINS
+from wordtide.corpus.items import IN_MEMORY, MADE_UP_ID, ORIGINS
 from wordtide.read.dates import date_in_name
+
+_IS_ROW = pl.col("origin").str.starts_with(IN_MEMORY)
+_ROW_FACTS = (
+    "text_key",
+    pl.concat_str("own_date", "given_date", separator="\t", ignore_nulls=True),
+    "metadata",
+)
 
 
 def no_facts() -> pl.DataFrame:
@@ -33,15 +43,43 @@ def merge(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     same_file = pl.any_horizontal(
         pl.col(column).is_in(new[column].drop_nulls().implode()) for column in ("origin", "origin_from_study")
     ).fill_null(False)
-    # Two data frames may both number their rows from 1, so more than the id must agree.
-    same_row = pl.any_horizontal(
-        key.is_in(new.select(key).to_series().implode())
-        for key in (_joined("origin", "text_key"), _joined("origin", "own_date", "given_date", "metadata"))
-    )
-    same_input = pl.when(pl.col("origin").str.starts_with(IN_MEMORY)).then(same_row).otherwise(same_file)
+    same_row = pl.col("id").is_in(_given_again(stored.filter(_IS_ROW), new.filter(_IS_ROW)))
+    same_input = pl.when(_IS_ROW).then(same_row).otherwise(same_file)
     replaced = same_input | pl.col("identity").is_in(new["identity"].implode())
     kept = stored.filter(~replaced)
     return pl.concat([kept, new.with_columns(id=_ids(new, kept, stored.filter(replaced)))], how="diagonal")
+
+
+def _given_again(stored: pl.DataFrame, new: pl.DataFrame) -> list[str]:
+    """The stored rows from Python of which a new row is a copy or an edit."""
+    again = []
+    pairs = stored.select("id", "origin", *_ROW_FACTS).join(new.select("origin", *_ROW_FACTS), on="origin")
+    for name, _, text, date, columns, new_text, new_date, new_columns in pairs.iter_rows():
+        before, after = json.loads(columns), json.loads(new_columns)
+        # Two data frames may both number their rows from 1, so more than the id must agree.
+        agrees = date == new_date and all(after.get(key, cell) == cell for key, cell in before.items())
+        again += [name] * (text == new_text or agrees)
+    return again + _lightly_edited(stored, new)
+
+
+def _lightly_edited(stored: pl.DataFrame, new: pl.DataFrame) -> list[str]:
+    """A row without an id of its own is known by its date and by most of its text."""
+    nameless = (
+        rows.filter(pl.col("own_id").str.contains(MADE_UP_ID), pl.col("tokens") > 0) for rows in (new, stored)
+    )
+    new, stored = nameless
+    if new.is_empty() or stored.is_empty():
+        return []
+    both = pl.concat(rows.select("signature", "tokens", "own_date") for rows in (new, stored))
+    originals = find_duplicates(stacked(both["signature"]), both["tokens"].to_numpy(), np.arange(len(both)))[
+        len(new) :
+    ]
+    dates = both["own_date"].to_list()
+    return [
+        name
+        for name, date, original in zip(stored["id"], stored["own_date"], originals, strict=True)
+        if 0 <= original < len(new) and dates[original] == date
+    ]
 
 
 def _joined(*columns: str | pl.Expr) -> pl.Expr:

@@ -28,6 +28,7 @@ ORIGINS: dict[str, Any] = {
 }
 IN_MEMORY = "memory:"
 """How the origin of a row given in Python starts."""
+MADE_UP_ID = r"^text-[0-9a-f]{12}$"
 CHARACTERS_IN_MEMORY = 120_000_000
 
 

@@ -96,6 +96,13 @@ def fold(forms: pl.Expr, language: Language) -> pl.Expr:
     return words.str.normalize("NFC")
 
 
+def modern(words: pl.Expr, language: Language) -> pl.Expr:
+    """A word with all the language's rules for old spellings applied, whether or not that makes a real word."""
+    for pattern, replacement in language.old_spellings:
+        words = words.str.replace_all(pattern, replacement)
+    return words
+
+
 def plain(words: pl.Expr) -> pl.Expr:
     """A word without case or accents: the key under which queries look for it."""
     bare = words.str.to_lowercase().str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")

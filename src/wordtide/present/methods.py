@@ -5,15 +5,16 @@ import shlex
 from collections.abc import Sequence
 from importlib.metadata import version
 
+import polars as pl
+
 from wordtide import __version__
 from wordtide.analysis import neighbours
-from wordtide.analysis.change import LEVEL
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.corpus.periods import Period
 from wordtide.corpus.selection import span_label
 from wordtide.embed.models import adapted
 from wordtide.options import flags
-from wordtide.settings import Training
+from wordtide.settings import LEVEL, Training
 
 _MODELS = {"skipgram": "skip-gram", "cbow": "continuous bag-of-words", "ppmi": "PPMI-SVD"}
 _MOST_PERIODS_NAMED = 6
@@ -22,11 +23,13 @@ _MOST_PERIODS_NAMED = 6
 def paragraph(inquiry: Inquiry, periods: Sequence[Period], notes: Sequence[str]) -> str:
     corpus, plan = inquiry.corpus, inquiry.plan
     libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "SciPy", "Numba", "Polars"))
-    documents, aside = inquiry.documents, len(corpus.catalogue) - len(corpus.used)
+    documents = pl.concat(period.documents for period in periods).unique("id")
+    aside, outside = len(corpus.catalogue) - len(corpus.used), len(corpus.used) - len(documents)
     sentences = [
         f"We analysed {len(documents):,} documents ({documents['tokens'].sum():,} tokens) with Wordtide",
         f"{__version__} (Python {platform.python_version()}, {libraries}; seed {plan.training.seed}).",
         f"A further {aside:,} were set aside." if aside else "",
+        f"Another {outside:,} lay outside the comparison." if outside else "",
         _compared(periods),
         _wording(inquiry),
         _vectors(plan.training, periods),

@@ -40,12 +40,24 @@ class Result(Generic[RowType]):
     def __getitem__(self, key: slice) -> "Result[RowType]": ...
     @overload
     def __getitem__(self, key: str) -> list[Any]: ...
-    def __getitem__(self, key: int | slice | str) -> Any:
+    @overload
+    def __getitem__(self, key: list[str]) -> "Result[Row]": ...
+    def __getitem__(self, key: int | slice | str | list[str]) -> Any:
+        if isinstance(key, list):
+            return Result("columns", self.frame[key], self.notes)
         if isinstance(key, str):
             return self.frame[key].to_list()
         if isinstance(key, slice):
             return Result(self.kind, self.frame[key], self.notes)
         return Row(self.frame.row(range(len(self))[key], named=True))
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            raise AttributeError(
+                f'A Result has no "{name}". result.to_pandas() and result.frame are data frames, '
+                'result["column"] is a list, and result.save("table.csv") writes a file.'
+            )
 
     def to_polars(self) -> pl.DataFrame:
         return self.frame

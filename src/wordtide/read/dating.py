@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from wordtide.errors import some_of
 from wordtide.read.columns import (
     AUTHOR_COLUMNS,
     BIRTH,
@@ -23,6 +24,7 @@ from wordtide.read.names import name_dates
 from wordtide.read.spans import FIRST, LAST, first_known, only_where, parse_each, stated_dates
 from wordtide.settings import LifeDates
 
+_FEWEST_TO_COMPARE, _FAR_YEARS = 10, 50
 _RESERVED = re.compile(
     "id|year|year_from|year_to|date_source|status|reason|repairs|tokens|source|register|text"
 )
@@ -84,7 +86,24 @@ def describe(
         date_source="source",
         author=columns.pop("author"),
     )
-    return result.hstack(_kept(columns, result)), list(dict.fromkeys(notes))
+    return result.hstack(_kept(columns, result)), list(dict.fromkeys(notes + _stray_years(result)))
+
+
+def _stray_years(documents: pl.DataFrame) -> list[str]:
+    """A note on a few dates far from all the rest, which are mostly slips or numbers taken for years."""
+    dated = documents.drop_nulls("year")
+    if len(dated) < _FEWEST_TO_COMPARE:
+        return []
+    early, late = dated["year"].sort()[[len(dated) // 10, -1 - len(dated) // 10]]
+    margin = max(_FAR_YEARS, late - early)
+    stray = dated.filter(~pl.col("year").is_between(early - margin, late + margin))
+    if not 0 < len(stray) <= max(3, len(dated) / 20):
+        return []
+    named = stray.select(pl.format("{}: {}, by {}", "id", "year", "date_source")).to_series()
+    return [
+        f"{len(stray):,} documents are dated far from the rest, such as {some_of(named)}. "
+        "If that is wrong, give their dates with --metadata."
+    ]
 
 
 def _own_metadata(objects: pl.Series) -> pl.DataFrame:
@@ -107,8 +126,10 @@ def _matched(documents: pl.DataFrame, table: pl.DataFrame, name: str, notes: lis
     repeated = unused.is_in(key.gather(used).implode())
     if (stray := unused.filter(~repeated)).len():
         notes.append(
-            f'{name}: {len(stray):,} of {table.height:,} rows match no document, such as "{stray[0]}".'
+            f"{name}: {len(stray):,} of {table.height:,} rows match no document, such as {some_of(stray)}."
         )
+    if 0 < 2 * len(unlisted := documents["id"].filter(rows.is_null())) < len(documents):
+        notes.append(f"{name} has no row for {len(unlisted):,} documents, such as {some_of(unlisted)}.")
     if (twice := unused.filter(repeated)).len():
         notes.append(f'{name}: {len(twice):,} rows, such as "{twice[0]}", are replaced by a later row.')
     return rows

@@ -74,12 +74,20 @@ def _rows_by(files: pl.DataFrame, cells: pl.Series) -> pl.Series:
         rows = rows.fill_null(_look_up(mine, theirs))
         if not rows.has_nulls():
             break
-    if rows.count():
+    if not rows.has_nulls():
         return rows
-    # The folders may have been renamed since the table was made.
-    bare = table.select(_bare(pl.col("path"))).to_series()
-    stems = files["stem"].fill_null(files["loose"])
-    return _look_up(stems.set(stems.is_duplicated(), None), bare.set(bare.is_duplicated(), None))
+    stems, bare = files["stem"].fill_null(files["loose"]), table.select(_bare(pl.col("path"))).to_series()
+    if not rows.count():
+        # The folders may have been renamed since the table was made.
+        rows = _look_up(_unambiguous(stems), _unambiguous(bare))
+    # A name may have been typed without its accents.
+    mine, theirs = (names.str.normalize("NFD").str.replace_all(r"\p{M}", "") for names in (stems, bare))
+    found = _look_up(_unambiguous(mine), _unambiguous(theirs))
+    return rows.fill_null(found.set((stems == bare.gather(found)).fill_null(False), None))
+
+
+def _unambiguous(names: pl.Series) -> pl.Series:
+    return names.set(names.is_duplicated(), None)
 
 
 def _spellings(files: pl.DataFrame, table: pl.DataFrame) -> Iterator[tuple[pl.Series, pl.Series]]:

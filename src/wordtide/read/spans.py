@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
+from wordtide.errors import some_of
 from wordtide.read.dates import LATEST, Years, parse_date
 
 _NO_DATE = (
@@ -51,8 +52,9 @@ def stated_dates(values: pl.Series, where: str, notes: list[str]) -> pl.Series:
         )
     dates = parse_each(years, parse_date)
     if len(failed := values.filter(dates.is_null()).drop_nulls()):
+        named = some_of(failed.unique(maintain_order=True))
         notes.append(
-            f'In {where}, {len(failed):,} dates were not understood, such as "{failed[0][:60]}". '
+            f"In {where}, {len(failed):,} dates were not understood, such as {named}. "
             "Write the year in full (1850, 1850-1855, 44 BC). In a spreadsheet, format dates as dates."
         )
     first = dates.struct.field("first")

@@ -19,6 +19,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.manifest import editing
 from wordtide.errors import InputError
 from wordtide.options import AddOptions, AnalyseOptions, TrainOptions, given, plan_from
+from wordtide.present.destination import file_to_write
 from wordtide.present.result import Result
 from wordtide.present.rows import (
     ChangeRow,
@@ -30,7 +31,7 @@ from wordtide.present.rows import (
     Row,
     TimelineRow,
 )
-from wordtide.read.lists import listed, paired
+from wordtide.read.lists import listed, paired, words_or_file
 from wordtide.settings import Kind, check_range
 from wordtide.study.base import Location, Words, flat
 from wordtide.study.controls import ControlMethods
@@ -55,7 +56,11 @@ class Study(ControlMethods, PaperMethods, SenseMethods, ViewingMethods):
     def add(
         self, *inputs: Any, recipe: str | None = None, **options: Unpack[AddOptions]
     ) -> Result[DocumentRow]:
-        """Add files, folders, globs, tables, data frames or iterables of documents."""
+        """Add files, folders, globs, tables, data frames or iterables of documents.
+
+        The usual options are `metadata`, `language`, `text_column`, `date_column` and `replace`.
+        `wordtide add --help` describes them all.
+        """
         from wordtide.corpus.adding import add
 
         added, notes = add(self.folder, inputs, recipe, given(options, AddOptions), self.executor)
@@ -80,12 +85,15 @@ class Study(ControlMethods, PaperMethods, SenseMethods, ViewingMethods):
             return corpus.text(row)
         raise InputError(f'There is no document "{document}". `wordtide documents` lists the ids.')
 
-    def stats(self, by: str = "source") -> Result[Row]:
+    def stats(self, by: Words = "source") -> Result[Row]:
         """Documents and tokens by period, source or any columns, with the largest author's share."""
-        return Result("stats", *stats.stats(self.inquiry, by))
+        return Result("stats", *stats.stats(self.inquiry, ",".join(flat([by]))))
 
     def train(self, *, recipe: str | None = None, **options: Unpack[TrainOptions]) -> Result[PeriodRow]:
-        """Train each period's vectors, and remember the periods and settings for later calls."""
+        """Train each period's vectors, and remember the periods and settings for later calls.
+
+        The usual options are `periods`, `every`, `lemmas` and `seed`. `wordtide train --help` describes them all.
+        """
         return self._train(recipe, given(options, TrainOptions), with_pooled=False)
 
     def _train(self, recipe: str | None, chosen: dict[str, Any], *, with_pooled: bool) -> Result[PeriodRow]:
@@ -118,7 +126,7 @@ class Study(ControlMethods, PaperMethods, SenseMethods, ViewingMethods):
 
         By default, the leading findings of each kind. `top` gives that many ordinary words, and `all` every row.
         """
-        listing = Listing(top=top, all=all, kind=kind, words=None if words is None else listed(words))
+        listing = Listing(top=top, all=all, kind=kind, words=None if words is None else words_or_file(words))
         return Result(
             "changes",
             *changes(self.inquiry, flat(selections), listing, measure=measure, unit=unit, model=model),
@@ -129,10 +137,9 @@ class Study(ControlMethods, PaperMethods, SenseMethods, ViewingMethods):
     ) -> Result[NeighbourRow]:
         """Each word's nearest words in each period, or in the given selections."""
         check_range("top", top, 1, 10**6)
-        inquiry = self.inquiry
-        periods = inquiry.to_train(flat([period or ()]))
-        table, notes = neighbours(inquiry, flat(words), periods, top)
-        return Result("neighbours", table if glosses is None else glossed(table, paired(glosses)), notes)
+        inquiry, pairs = self.inquiry, None if glosses is None else paired(glosses)
+        table, notes = neighbours(inquiry, flat(words), inquiry.to_train(flat([period])), top)
+        return Result("neighbours", table if pairs is None else glossed(table, pairs), notes)
 
     def examples(
         self,
@@ -147,24 +154,32 @@ class Study(ControlMethods, PaperMethods, SenseMethods, ViewingMethods):
         """The `top` sentences most typical of each period's use, or `every` use from `offset` on."""
         check_range("top", top, 1, 10**9)
         inquiry = self.inquiry
-        periods = inquiry.to_count(flat([period or ()]))
+        periods = inquiry.to_count(flat([period]))
         return Result(
             "examples", *examples(inquiry, word, periods, top=top, every=every, near=near, offset=offset)
         )
 
-    def frequency(self, *words: Words, period: Words | None = None) -> Result[FrequencyRow]:
-        """Each word's uses in each period, or in the given selections."""
+    def frequency(
+        self, *words: Words, period: Words | None = None, every: int | None = None
+    ) -> Result[FrequencyRow]:
+        """Each word's uses in each period, in the given selections, or in `every` so many years."""
         inquiry = self.inquiry
         found, notes = inquiry.words(flat(words))
-        periods = inquiry.to_count(flat([period or ()]))
+        periods = inquiry.to_count(flat([period, inquiry.every(every)]))
         return Result("frequency", frequency(inquiry, found, periods), notes)
 
     def timeline(
-        self, *words: Words, against: str | None = None, unit: str | None = None
+        self,
+        *words: Words,
+        period: Words | None = None,
+        every: int | None = None,
+        against: str | None = None,
+        unit: str | None = None,
     ) -> Result[TimelineRow]:
         """Each word's change over all the periods, with change points; or its similarity `against` another."""
         inquiry = self.inquiry
-        periods = compared_periods(inquiry, ())
+        ample = (label for label in inquiry.every(every) if inquiry.is_ample(inquiry.period(label)))
+        periods = compared_periods(inquiry, flat([period, ample]))
         if against:
             return Result("timeline", *pair_timelines(inquiry, periods, flat(words), against, unit))
         return Result("timeline", *timelines(inquiry, periods, flat(words), unit))
@@ -173,8 +188,8 @@ class Study(ControlMethods, PaperMethods, SenseMethods, ViewingMethods):
         """Write a period's vectors as word2vec text (.vec) or binary (.bin)."""
         from wordtide.embed.files import write_vectors
 
-        inquiry = self.inquiry
-        write_vectors(consensus(inquiry.models([inquiry.ample(period)])[0]), Path(path))
+        target, inquiry = file_to_write(path, (".vec", ".txt", ".bin")), self.inquiry
+        write_vectors(consensus(inquiry.models([inquiry.ample(period)])[0]), target)
 
     def export_texts(self, folder: Location, selection: str = "all") -> None:
         """Write the cleaned texts in use as plain files, with a metadata table."""

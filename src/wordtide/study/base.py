@@ -38,9 +38,13 @@ def _text(item: Any) -> str:
     """A pair of years is a span, open where one is None."""
     if isinstance(item, tuple) and len(item) == 2:
         return "-".join("" if year is None else span_label(int(year), int(year)) for year in item)
-    return str(item)
+    # A column of years that has a blank is a column of floats.
+    return str(int(item) if isinstance(item, float) and item.is_integer() else item)
 
 
 def flat(values: Iterable[Any]) -> list[str]:
     """Words or selections, given one by one or in lists."""
-    return [_text(item) for value in values for item in ([value] if isinstance(value, str | int) else value)]
+    groups = (
+        value if isinstance(value, Iterable) and not isinstance(value, str) else [value] for value in values
+    )
+    return [_text(item) for group in groups for item in group if item is not None]

@@ -145,7 +145,7 @@ class PaperMethods(StudyBase):
         return evaluate_analogy(self._vectors(period), *sets)
 
     def _periods(self, chosen: Words | None) -> list[Period]:
-        return self.inquiry.to_train(dict.fromkeys(flat([chosen or ()])))
+        return self.inquiry.to_train(dict.fromkeys(flat([chosen])))
 
     def _vectors(self, period: str) -> Vectors:
         return consensus(self.inquiry.models(self._periods(period))[0])

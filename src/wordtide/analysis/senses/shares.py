@@ -7,8 +7,8 @@ import polars as pl
 from scipy import special
 
 from wordtide.analysis.senses.votes import Votes
+from wordtide.settings import LEVEL
 
-LEVEL = 0.05
 RARE = 0.15
 """The most that an absent sense may hold, because some uses are always put in the wrong sense."""
 GROWTH = 3

@@ -38,6 +38,10 @@ def chart_for(
     if kind == "neighbours":
         # A period without a vector has no rows, so only the notes can say that it is missing.
         spec["title"]["subtitle"] += caption(" ".join(notes), width)
+    if kind == "changes" and (
+        scope := [note for note in notes if note.startswith(("Comparing", "Scanning"))]
+    ):
+        spec["title"]["subtitle"] = caption(scope[0], width) + spec["title"].get("subtitle", [])
     if not titled and "title" in spec:
         key = spec.pop("title").get("subtitle")
         spec |= {"title": {"text": key, "style": "key"}} if key else {}

@@ -34,7 +34,8 @@ def changes(frame: pl.DataFrame, width: int) -> Spec:
     margin = min(max(map(style.text_width, labels)) + 10, width * 0.4)
     x = number("score", _SIZE, axis={"tickCount": 6})
     fill = {"condition": {"test": "datum.changed === false", "value": style.PAPER}, "value": style.BLUE}
-    key = "Lines show intervals. A hollow dot may be chance or general drift." if rows["low"].count() else ""
+    key = "The order weighs size and certainty. Lines show intervals. A hollow dot may be chance or general drift."
+    key *= bool(rows["low"].count())
     axis = {"labelFontSize": style.FONT_SIZE, "labelLimit": margin, "grid": True}
     return {
         "title": title("The words that changed most", key, width),

@@ -1,5 +1,8 @@
 """Lines over the periods: frequency, timelines, senses and stability."""
 
+import re
+from itertools import pairwise
+
 import polars as pl
 
 from wordtide.analysis.stability import smoothed
@@ -39,7 +42,7 @@ def timeline(frame: pl.DataFrame, width: int) -> Spec:
 
 def senses(frame: pl.DataFrame, width: int) -> Spec:
     """A strip for each sense, since their intervals would hide each other in one panel."""
-    words, periods, inner = distinct(frame["word"]), distinct(frame["period"]), width - style.AXIS_WIDTH
+    words, periods, inner = distinct(frame["word"]), _axis_periods(frame), width - style.AXIS_WIDTH
     parts = ["word"] * (len(words) > 1) + [pl.format("{}:", "sense"), "label"]
     rows = style.with_columns(frame, low=pl.Float64, high=pl.Float64)
     rows = rows.with_columns(series=pl.concat_str(parts, separator=" ", ignore_nulls=True), value="share")
@@ -76,7 +79,7 @@ def stability(frame: pl.DataFrame, width: int) -> Spec:
     names = ["Jaccard of neighbours, smoothed", "Frequency (right axis)"]
     names += ["Between two seeds, smoothed"] * bool(words["seed_jaccard"].count())
     panels = [
-        _stability_panel(group, distinct(frame["period"]), names, width if columns == 1 else width * 3 // 4)
+        _stability_panel(group, _axis_periods(frame), names, width if columns == 1 else width * 3 // 4)
         for group in groups[:_MOST_PANELS]
     ]
     spec = {"concat": panels, "columns": columns, "spacing": 18}
@@ -130,6 +133,24 @@ def _is_banded(rows: pl.DataFrame) -> bool:
 
 def _interval_key(rows: pl.DataFrame) -> str:
     return "Shading shows the interval." if _is_banded(rows) else "Whiskers show the interval."
+
+
+def _axis_periods(rows: pl.DataFrame) -> list[str]:
+    """The periods, with those that a regular series lacks, so that a gap in time is a gap in the line."""
+    labels = distinct(rows["period"])
+    if not _is_banded(rows) or not all(re.fullmatch(r"\d{1,4}(s|-\d{4})?", label) for label in labels):
+        return labels
+    starts = {int(label.partition("-")[0].rstrip("s")): label for label in labels}
+    steps = [later - earlier for earlier, later in pairwise(starts)]
+    step = min(steps, default=0)
+    if len(starts) < len(labels) or step < 1 or any(each % step for each in steps):
+        return labels
+    first, model = min(starts), labels[0]
+
+    def like_the_first(start: int) -> str:
+        return re.sub(r"\d+", lambda year: str(int(year[0]) + start - first), model)
+
+    return [starts.get(start) or like_the_first(start) for start in range(first, max(starts) + 1, step)]
 
 
 def _gridded(rows: pl.DataFrame, periods: list[str]) -> pl.DataFrame:
@@ -196,7 +217,7 @@ def _interval_layers(rows: pl.DataFrame, y: Spec, colour: Spec) -> list[Spec]:
 
 
 def _lines(rows: pl.DataFrame, width: int, heading: str, y: Spec, key: str = "") -> Spec:
-    periods, count = distinct(rows["period"]), rows["series"].n_unique()
+    periods, count = _axis_periods(rows), rows["series"].n_unique()
     if count > style.MOST_SERIES:
         highest = rows.group_by("series", maintain_order=True).agg(pl.mean("value"))
         highest = highest.sort("value", descending=True, nulls_last=True, maintain_order=True)

@@ -24,6 +24,7 @@ STAMP_CHARACTERS = 80
 SCANNED_BOOK = 0.8
 """With this share of its pages unread, a book is set aside."""
 TAIL_BYTES = 8192
+_NO_TITLE = re.compile(r"(?i)\W*(untitled|anonymous|unknown|document|microsoft word - .*)\W*\d*")
 
 
 def read(source: Source, intake: Intake, garbled: Callable[[str], bool]) -> Iterator[Document]:
@@ -120,6 +121,7 @@ def _metadata(book: pdfium.PdfDocument) -> dict[str, object]:
     except UnicodeError:
         return {}
     day = re.search(r"(\d{4})(\d\d)(\d\d)", made)
+    title = "" if _NO_TITLE.fullmatch(title.strip()) else title
     # The author of a file is mostly whoever scanned or typed it, and would make many books one writer's.
     return filled(
         {"title": title.strip(), "file_author": author.strip(), "released": day and "-".join(day.groups())}

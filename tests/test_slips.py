@@ -1,0 +1,133 @@
+"""What people do on their first day: they edit and add again, mistype, and pass what they have at hand."""
+
+import invented
+import numpy as np
+import polars as pl
+import pytest
+
+from wordtide.analysis.kinds import other_spellings
+from wordtide.analysis.senses.labels import labels
+from wordtide.corpus.stream import Stream
+from wordtide.errors import SettingError
+from wordtide.languages import language_for
+from wordtide.present.charts import chart_for
+
+ROWS = invented.speeches(years=(1900, 1910, 1960))
+
+
+def count(study, word):
+    return sum(study.frequency(word, period="all")["count"])
+
+
+def test_a_frame_with_other_texts_and_one_more_column_replaces_its_rows(study):
+    frame = pl.DataFrame({"id": ["a", "b"], "year": [1900, 1950], "text": ["The old ship.", "The old cart."]})
+    study.add(frame, language="en")
+    study.add(frame.with_columns(text=pl.lit("The new thing."), decade=pl.col("year") // 10))
+    assert study.documents().frame.select("id", "decade").rows() == [("a", 190), ("b", 195)]
+    assert count(study, "the") == 2
+
+
+def test_lightly_edited_rows_without_ids_replace_the_old(study):
+    frame = pl.DataFrame(ROWS).select("year", text="United Nations. " + pl.col("text"))
+    study.add(frame, language="en")
+    study.add(frame.with_columns(pl.col("text").str.replace("United Nations", "UN")))
+    assert len(study.documents()) == count(study, "un") == len(frame)
+
+
+@pytest.mark.parametrize("as_files", [True, False])
+def test_fewer_texts_leave_the_rest_unless_they_are_to_replace_them(study, tmp_path, as_files):
+    folder = invented.write_speeches(tmp_path / "texts", ROWS)
+    study.add(folder if as_files else ROWS, language="en")
+    (folder / f"{ROWS[0]['id']}.txt").unlink()
+    fewer = folder if as_files else ROWS[1:]
+    added = study.add(fewer)
+    assert len(added) == len(ROWS) - 1 == len(study.documents()) - 1
+    assert f'keeps 1 documents from before, such as "{ROWS[0]["id"]}"' in " ".join(added.notes)
+    study.add(fewer, replace=True)
+    assert sorted(study.documents()["id"]) == sorted(row["id"] for row in ROWS[1:])
+    with pytest.raises(SettingError, match="without texts"):
+        study.add(metadata=pl.DataFrame({"id": [ROWS[1]["id"]], "genre": ["log"]}), replace=True)
+
+
+def test_a_catalogue_names_its_slips_and_forgives_missing_accents(study, tmp_path):
+    names = [*(f"speech {letter}" for letter in "abcdefghij"), "Débat général", "PV.1289"]
+    for name in names:
+        (tmp_path / f"{name}.txt").write_text(f"This is {name}.", encoding="utf-8")
+    table = pl.DataFrame({"file": [*names[:10], "Debat general.TXT"], "year": range(1960, 1971)})
+    added = study.add(tmp_path / "*.txt", metadata=table, language="en")
+    assert dict(added.frame.select("id", "year").rows())["Débat général"] == 1970
+    notes = " ".join(added.notes)
+    assert 'no row for 1 documents, such as "PV.1289"' in notes
+    assert 'far from the rest, such as "PV.1289: 1289, by name"' in notes
+
+
+def test_authors_are_counted_as_the_test_counts_them(study):
+    authors = ["A. Writer", "a.  writer ", "Anonymous", "Another"]
+    study.add([{"author": name, "year": 1900, "text": f"By {name}."} for name in authors], language="en")
+    assert study.stats()["authors"] == [2]
+    assert sum(study.stats(["tokens", "year"])["documents"]) == 4
+
+
+def test_periods_and_words_may_come_as_a_notebook_has_them(mice):
+    years = sorted(set(mice.documents()["year"]))
+    yearly = mice.frequency("mouse", every=1)
+    assert yearly["period"] == [str(year) for year in years]
+    assert mice.frequency("mouse", period=np.array(years[:2], float)).frame.equals(yearly[:2].frame)
+    assert yearly[["period", "count"]].frame.columns == ["period", "count"]
+    assert sorted(mice.changes(words="mouse, the")["word"]) == ["mouse", "the"]
+    with pytest.raises(AttributeError, match="to_pandas"):
+        yearly.head()
+
+
+def test_a_timeline_takes_finer_periods(mice):
+    assert mice.timeline("mouse", every=25)["period"] == ["1900-1924", "1925-1949", "1950-1974", "1975-1999"]
+
+
+def test_a_phrase_needs_no_quotes_and_is_said_to_be_one(mice, run):
+    phrase = mice.examples("mouse")[0].sentence.split()[:2]
+    assert run("examples", mice.folder, *phrase) == run("examples", mice.folder, " ".join(phrase))
+    assert "is a phrase" in " ".join(mice.changes(words=[" ".join(phrase)]).notes)
+    assert run("examples", mice.folder)[0] != 0
+
+
+def test_a_misspelt_study_is_said_not_to_exist(run, tmp_path):
+    assert "There is no study" in run("frequency", tmp_path / "mystuddy", "word")[2]
+
+
+@pytest.mark.parametrize(
+    ("periods", "added"),
+    [
+        (["1970", "1971", "1974", "1975"], ["1972", "1973"]),
+        (["1900s", "1910s", "1930s", "1940s"], ["1920s"]),
+        (["1900-1909", "1920-1929", "1930-1939", "1940-1949"], ["1910-1919"]),
+        (["1800", "1850", "1900", "1950"], []),
+    ],
+)
+def test_a_chart_leaves_room_for_missing_periods(periods, added):
+    frame = pl.DataFrame({"word": "ship", "period": periods, "per_million": 1.0})
+    assert chart_for("frequency", frame)["encoding"]["x"]["scale"]["domain"] == sorted(periods + added)
+
+
+def test_respellings_are_told_from_new_and_lost_words():
+    counts = {
+        "cooperation": 900,
+        "co-operation": 800,
+        "imperialism": 200,
+        "régime": 70,
+        "regime": 60,
+        "regimé": 5,
+    }
+    nothing = np.zeros(0)
+    stream = Stream(
+        words=[*counts], counts=np.array([*counts.values()]), capitalised=nothing, ids=nothing,
+        sentence_starts=nothing, document_starts=nothing,
+    )  # fmt: skip
+    found = other_spellings(stream, language_for("en")).to_list()
+    assert found == ["co-operation", "cooperation", None, "regime", "régime", "régime"]
+
+
+def test_a_sense_is_not_named_after_its_first_few_years():
+    found = pl.DataFrame({"sense": 1, "book": range(100), "row": range(100)})
+    near = pl.DataFrame({"use": [*range(15), *range(0, 100, 10)], "word": ["land"] * 15 + ["council"] * 10})
+    vocabulary = pl.DataFrame({"word": ["the", "council", "land"], "count": [10**6, 100, 100]})
+    assert labels(found, near, vocabulary) == {1: "council, land"}
