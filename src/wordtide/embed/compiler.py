@@ -14,6 +14,8 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # The callers own every array, so reference counts would only slow the loops.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 inlined: Callable[[_Function], _Function] = extending.register_jitable(forceinline=True, **_OPTIONS)
+outlined: Callable[[_Function], _Function] = extending.register_jitable(**_OPTIONS)
+"""For large stages that run once for each piece of text, so that they do not compete for registers."""
 
 
 class _Cache(FunctionCache):

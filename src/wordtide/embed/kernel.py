@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordtide.embed.compiler import cached, inlined
+from wordtide.embed.compiler import cached, outlined
 from wordtide.embed.means import Means, average, empty_means, list_members, spread
 from wordtide.embed.network import Network
 from wordtide.embed.pieces import Kept, Text, empty_kept, prefetch_piece, random_below, subsample
@@ -26,7 +26,7 @@ def empty_room(network: Network, thread: int = 0) -> Room:
     return Room(empty_kept(network.window), empty_plan(network), empty_means(network, thread))
 
 
-@inlined
+@outlined
 def _follow_plan(network: Network, room: Room, centres: int, state: Any) -> None:
     kept, plan, means = room.kept, room.plan, room.means
     first_steps, first_rows = at(plan.first_steps, 0), at(plan.first_rows, 0)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordtide.corpus.stream import Stream
-from wordtide.embed.compiler import inlined
+from wordtide.embed.compiler import inlined, outlined
 from wordtide.embed.simd import LANES, at, prefetch, prefetch_run
 
 PIECE = 512
@@ -92,7 +92,7 @@ def _offer(text: Text, token: int, kept: Kept, slot: int, gap: Any, state: Any) 
     return state, stays
 
 
-@inlined
+@outlined
 def subsample(text: Text, piece: int, window: int, kept: Kept, state: Any) -> Any:
     """Fill `kept`, and count the piece's own tokens in it. The first of them is in slot `window`."""
     starts, places, centres = at(text.sentence_starts, 0), at(kept.places, 0), at(kept.centres, 0)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordtide.embed.compiler import inlined
+from wordtide.embed.compiler import inlined, outlined
 from wordtide.embed.network import Network, longest
 from wordtide.embed.pieces import CERTAIN, Kept, random_below
 from wordtide.embed.simd import at, load_half, pack_half, prefetch_run, splat, store, store_half
@@ -90,7 +90,7 @@ def _put_nodes(network: Network, plan: Plan, row: int, count: int, gains: Any) -
         at(plan.tally.listed, 0)[node] = 0
 
 
-@inlined
+@outlined
 def make_plan(network: Network, kept: Kept, plan: Plan, blocks: int, rate: float, state: Any) -> Any:
     """Fill `plan`, and return the generator's next state."""
     # Half of the negatives stay for the next step, while their rows are in the nearest cache.
