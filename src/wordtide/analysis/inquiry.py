@@ -12,6 +12,7 @@ from wordtide.analysis.sharing import Mapper, map_jobs
 from wordtide.corpus import concordance, periods
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
+from wordtide.corpus.queries import MOST_MATCHES, resolve
 from wordtide.corpus.stream import Stream
 from wordtide.embed.models import Model, Models
 from wordtide.embed.vectors import Vectors
@@ -183,7 +184,7 @@ class Inquiry:
         words, notes = [], []
         for query in queries:
             try:
-                found = concordance.resolve(self.corpus, self.plan.wording, str(query))
+                found = resolve(self.corpus, self.plan.wording, str(query))
             except WordNotFound as error:
                 found = [word for word in (query, query.lower()) if also(word)][:1]
                 notes += [] if found else [str(error)]
@@ -191,11 +192,11 @@ class Inquiry:
                 found = [query]
             if _PERIOD.fullmatch(query):
                 notes.append(f'"{query}" is taken for a word. A period is named with --period.')
-            if len(found) > concordance.MOST_MATCHES:
+            if len(found) > MOST_MATCHES:
                 notes.append(
-                    f'"{query}" matches {len(found):,} words; these are the {concordance.MOST_MATCHES} commonest.'
+                    f'"{query}" matches {len(found):,} words; these are the {MOST_MATCHES} commonest.'
                 )
-            words += found[: concordance.MOST_MATCHES]
+            words += found[:MOST_MATCHES]
         if not words:
             raise WordNotFound(" ".join(notes) or "No word was given. Name at least one.")
         return list(dict.fromkeys(words)), notes

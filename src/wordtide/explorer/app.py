@@ -19,7 +19,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from wordtide.corpus.concordance import complete
+from wordtide.corpus.queries import complete
 from wordtide.errors import InputError, WordNotFound, WordtideError
 from wordtide.explorer import questions
 from wordtide.explorer.desk import Desk, SharedInquiry

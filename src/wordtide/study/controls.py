@@ -5,6 +5,7 @@ from typing import Any
 
 from wordtide.analysis.comparison import DEFAULT_MEASURE, compared_periods
 from wordtide.analysis.evidence import evidence
+from wordtide.analysis.inquiry import Answer
 from wordtide.evaluate.gold import score_gold
 from wordtide.jobs import Executor
 from wordtide.present.result import Result
@@ -17,13 +18,16 @@ from wordtide.study.base import Location, StudyBase, flat
 class ControlMethods(StudyBase):
     def check(self, *selections: str, splits: int | None = None, unit: str | None = None) -> Result[Row]:
         """How often these texts raise a false alarm, and how frequent a word must be for a change to show."""
-        from wordtide.evaluate.controls import check
-
         check_range("splits", splits, 1, 10_000)
         inquiry = self.inquiry
         periods = compared_periods(inquiry, flat(selections))
-        mapper = inquiry.mapper("Checking")
-        return Result("check", *check(*evidence(inquiry, periods, unit), splits=splits, mapper=mapper))
+
+        def make() -> Answer:
+            from wordtide.evaluate.controls import check
+
+            return check(*evidence(inquiry, periods, unit), splits=splits, mapper=inquiry.mapper("Checking"))
+
+        return Result("check", *inquiry.cached("check", (inquiry.keys(periods), splits, unit), make))
 
     def evaluate_gold(self, gold: Any, *selections: str, measure: str = DEFAULT_MEASURE) -> Result[Row]:
         """Score the study's changes against a table of words and human scores, given as a file or as pairs."""

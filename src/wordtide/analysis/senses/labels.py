@@ -19,13 +19,13 @@ def labels(found: pl.DataFrame, near: pl.DataFrame, vocabulary: pl.DataFrame) ->
     elsewhere = (count.sum().over("word") - count) / (count.sum() - own + 1)
     surprise = count.sqrt() * (count / own / pl.max_horizontal("usual", elsewhere)).log()
     # A word that all but keeps to the earlier or the later half of a sense's uses would misname the other.
-    passing = (count >= _LOPSIDED) & (_LOPSIDED * pl.min_horizontal("late", count - pl.col("late")) < count)
+    passing = _LOPSIDED * pl.min_horizontal("late", count - pl.col("late")) < count
     ranked = (
         met.group_by("sense", "word")
         .agg(pl.len(), pl.sum("late"))
         .join(usual, on="word")
         .with_columns(surprise=surprise)
         .filter(pl.col("surprise") > 0)
-        .sort(passing, count < 3, pl.col("usual") > _COMMON, -pl.col("surprise"), "word")
+        .sort(count < 3, passing, pl.col("usual") > _COMMON, -pl.col("surprise"), "word")
     )
     return dict(ranked.group_by("sense").agg(pl.col("word").head(_WORDS).str.join(", ")).rows())
