@@ -198,3 +198,10 @@ def test_a_study_of_many_segments_needs_few_open_files(study, monkeypatch):
         assert len(study.examples("ship", period="all")) == 5
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+
+def test_an_altered_model_is_refused_with_the_remedy(own_mice):
+    for path in own_mice.folder.glob("models/*/matrix.npy"):
+        flip_a_bit(path)
+    with pytest.raises(StudyError, match=r"damaged.*train again"):
+        own_mice.neighbours("mouse")

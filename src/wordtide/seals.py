@@ -11,7 +11,7 @@ SEAL = "checksums.json"
 
 
 def seal(folder: Path) -> None:
-    checksums = _checksums(folder, sorted(path.name for path in folder.iterdir()))
+    checksums = _checksums(folder, sorted(path.name for path in folder.iterdir() if path.name != SEAL))
     (folder / SEAL).write_text(json.dumps(checksums), encoding="utf-8")
     _stamp(folder, _last_touched(folder, checksums))
 

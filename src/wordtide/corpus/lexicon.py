@@ -16,10 +16,9 @@ if TYPE_CHECKING:
 
 JOINER = "_"
 _MAP = {"word": pl.String, "target": pl.String}
+CAPITALISED = pl.col("form").str.contains(r"^\p{Lu}")
 # Capitals hide accents: ΚΡΙΣΗ, and Οταν for Όταν.
-_HIDES_ACCENT = pl.col("form").str.contains(r"^\p{Lu}") & ~pl.col("word").str.normalize("NFD").str.contains(
-    r"\p{M}"
-)
+_HIDES_ACCENT = CAPITALISED & ~pl.col("word").str.normalize("NFD").str.contains(r"\p{M}")
 
 
 def _mapped(words: pl.Expr, table: pl.DataFrame) -> pl.Expr:
@@ -54,11 +53,8 @@ class Lexicon:
     def words(self, forms: pl.DataFrame) -> pl.Series:
         """The word for each written form, stop words included; null for punctuation."""
         word = pl.col("word")
-        word = (
-            pl.when(_HIDES_ACCENT).then(_mapped(word, self._capitals)).otherwise(word)
-            if len(self._capitals)
-            else word
-        )
+        if len(self._capitals):
+            word = _mapped(pl.when(CAPITALISED).then(word), self._capitals).fill_null(word)
         if self.wording.lemmas:
             own = self._respelt(pl.col("lemma"))
             word = own.fill_null(_mapped(_mapped(self._respelt(word), self._lemmas), self._merges))

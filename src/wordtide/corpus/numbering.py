@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordtide.corpus.counting import add_up
-from wordtide.corpus.lexicon import Lexicon
+from wordtide.corpus.lexicon import CAPITALISED, Lexicon
 from wordtide.corpus.part import COUNTED_FORMS, Part
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import starts_of
@@ -48,10 +48,9 @@ def build_stream(parts: Iterable[Part], documents: pl.DataFrame, lexicon: Lexico
 
 
 def _counted(forms: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
-    capitalised = pl.col("inner") * pl.col("form").str.contains(r"^\p{Lu}")
     # Joining copies the words, which frees the memory of the segment's other forms.
     words = lexicon.words(forms) + ""
-    return forms.select(words, "count", "inner", capitalised=capitalised)
+    return forms.select(words, "count", "inner", capitalised=pl.col("inner") * CAPITALISED)
 
 
 def _numbered(part: Part, hashes: pl.DataFrame) -> tuple[NDArray[np.int32], NDArray[np.int64]]:

@@ -20,7 +20,7 @@ from wordtide.jobs import Executor
 from wordtide.progress import Advance
 from wordtide.settings import Training, Wording
 
-TRAINER_VERSION = 1
+TRAINER_VERSION = 2
 """Raise this when the same settings would give other vectors, so that no stale model is served."""
 _BYTES_KEPT = 600_000_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 5, 20

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from wordtide.embed.subwords import Ngrams
 from wordtide.errors import StudyError
+from wordtide.files import write_array
+from wordtide.seals import is_broken, seal
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,16 +47,17 @@ class Vectors:
     def save(self, folder: Path | str) -> None:
         folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        np.save(folder / "matrix.npy", self.matrix)
+        write_array(self.matrix, folder / "matrix.npy")
         if self.counts is not None:
-            np.save(folder / "counts.npy", self.counts)
+            write_array(self.counts, folder / "counts.npy")
         shape = None
         if self.ngrams:
             shape = [self.ngrams.minn, self.ngrams.maxn, self.ngrams.buckets]
-            np.save(folder / "ngram-buckets.npy", self.ngrams.used)
-            np.save(folder / "ngram-matrix.npy", self.ngrams.matrix)
+            write_array(self.ngrams.used, folder / "ngram-buckets.npy")
+            write_array(self.ngrams.matrix, folder / "ngram-matrix.npy")
         description = json.dumps({"ngrams": shape, "words": self.words}, ensure_ascii=False)
         (folder / "words.json").write_bytes(description.encode())
+        seal(folder)
 
     @classmethod
     def load(cls, folder: Path | str) -> "Vectors":
@@ -64,6 +67,8 @@ class Vectors:
             return np.asarray(np.load(Path(folder, f"{name}.npy"), mmap_mode="r"))
 
         try:
+            if is_broken(Path(folder)):
+                raise ValueError("a file was altered")
             description = json.loads(Path(folder, "words.json").read_bytes())
             ngrams = None
             counts = np.array(mapped("counts")) if Path(folder, "counts.npy").exists() else None
