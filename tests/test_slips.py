@@ -27,6 +27,13 @@ def test_a_frame_with_other_texts_and_one_more_column_replaces_its_rows(study):
     assert count(study, "the") == 2
 
 
+def test_running_the_same_cell_again_keeps_the_results(own_mice):
+    own_mice.neighbours("mouse")
+    files = set(own_mice.folder.rglob("*"))
+    assert len(own_mice.add(invented.speeches())) == 50
+    assert set(own_mice.folder.rglob("*")) == files
+
+
 def test_lightly_edited_rows_without_ids_replace_the_old(study):
     frame = pl.DataFrame(ROWS).select("year", text="United Nations. " + pl.col("text"))
     study.add(frame, language="en")

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from wordtide.corpus import catalogue, identity
-from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.corpus import LOCATION, Corpus
 from wordtide.corpus.ingest import ingest, sniff_language
 from wordtide.corpus.inputs import Inputs, gather
 from wordtide.corpus.items import IN_MEMORY, by_date
@@ -41,7 +41,7 @@ def add(
     if options.get("replace") and not (given.sources or given.data):
         raise SettingError("--replace would leave the study without texts. Name the texts to keep.")
     with editing(folder) as manifest:
-        stored = Corpus(folder, manifest).table("facts") if manifest.revision else identity.no_facts()
+        before = Corpus(folder, manifest).table("facts") if manifest.revision else identity.no_facts()
         found = Inputs(
             given=given,
             intake=_intake(manifest, recipe, options),
@@ -49,18 +49,19 @@ def add(
             date_column=options.get("date_column"),
             remembered_date_column=manifest.date_column,
         )
-        found.sort(folder, stored)
+        found.sort(folder, before)
         new, intake = _read(found, folder, manifest, executor)
-        if options.get("replace"):
-            stored = stored.filter(pl.col("origin").is_in(found.unchanged))
+        stored = before.filter(pl.col("origin").is_in(found.unchanged)) if options.get("replace") else before
         facts = _merged(stored, new, found.unchanged, date)
         _refuse_if_useless(facts, new, found)
         earlier = facts.join(stored, on="segment", how="semi").filter(verdict="sound")
         notes = given.notes + found.notes + _consequences(earlier, manifest.intake, intake)
         notes += _edited_rows(stored, facts)
         manifest, ignored = _with_tables(folder, manifest, facts, found)
+        # A data frame that is added twice is stored anew. Keeping the first copy keeps its cached results.
+        kept = before if intake == manifest.intake and _are_alike(facts, before) else facts.drop("__new")
         manifest = replace(manifest, intake=intake, date_column=found.date_column or manifest.date_column)
-        manifest, described = catalogue.commit(folder, manifest, facts.drop("__new"))
+        manifest, described = catalogue.commit(folder, manifest, kept)
     if found.unchanged and new.is_empty():
         notes.append("These texts were already in the study, so none was read again.")
     documents = Corpus(folder, manifest).catalogue
@@ -126,6 +127,11 @@ def _merged(stored: pl.DataFrame, new: pl.DataFrame, unchanged: set[str], date: 
     return (
         identity.merge(stored, new.with_columns(given_date=pl.coalesce(given, kept))) if len(new) else stored
     )
+
+
+def _are_alike(facts: pl.DataFrame, before: pl.DataFrame) -> bool:
+    content = [name for name in before.columns if name not in LOCATION.values()]
+    return facts.sort("id").select(content).equals(before.select(content))
 
 
 def _refuse_if_useless(facts: pl.DataFrame, new: pl.DataFrame, found: Inputs) -> None:
