@@ -16,6 +16,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy import stats
+from threadpoolctl import threadpool_limits
 
 from wordtide import Study
 from wordtide.analysis import procrustes
@@ -217,4 +218,5 @@ if __name__ == "__main__":
     parser.add_argument("--runs", type=int, default=1)
     arguments = parser.parse_args()
     for chosen in arguments.trials:
-        trials[chosen]()
+        with threadpool_limits(1):  # Idle BLAS threads spin, and would count as CPU time.
+            trials[chosen]()
