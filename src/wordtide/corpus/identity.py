@@ -13,11 +13,6 @@ from wordtide.corpus.items import IN_MEMORY, MADE_UP_ID, ORIGINS
 from wordtide.read.dates import date_in_name
 
 _IS_ROW = pl.col("origin").str.starts_with(IN_MEMORY)
-_ROW_FACTS = (
-    "text_key",
-    pl.concat_str("own_date", "given_date", separator="\t", ignore_nulls=True),
-    "metadata",
-)
 
 
 def no_facts() -> pl.DataFrame:
@@ -53,7 +48,8 @@ def merge(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
 def _given_again(stored: pl.DataFrame, new: pl.DataFrame) -> list[str]:
     """The stored rows from Python of which a new row is a copy or an edit."""
     again = []
-    pairs = stored.select("id", "origin", *_ROW_FACTS).join(new.select("origin", *_ROW_FACTS), on="origin")
+    facts = "origin", "text_key", _joined("own_date", "given_date"), "metadata"
+    pairs = stored.select("id", *facts).join(new.select(*facts), on="origin")
     for name, _, text, date, columns, new_text, new_date, new_columns in pairs.iter_rows():
         before, after = json.loads(columns), json.loads(new_columns)
         # Two data frames may both number their rows from 1, so more than the id must agree.
@@ -64,20 +60,16 @@ def _given_again(stored: pl.DataFrame, new: pl.DataFrame) -> list[str]:
 
 def _lightly_edited(stored: pl.DataFrame, new: pl.DataFrame) -> list[str]:
     """A row without an id of its own is known by its date and by most of its text."""
-    nameless = (
-        rows.filter(pl.col("own_id").str.contains(MADE_UP_ID), pl.col("tokens") > 0) for rows in (new, stored)
-    )
-    new, stored = nameless
+    nameless = pl.col("own_id").str.contains(MADE_UP_ID) & (pl.col("tokens") > 0)
+    new, stored = new.filter(nameless), stored.filter(nameless)
     if new.is_empty() or stored.is_empty():
         return []
     both = pl.concat(rows.select("signature", "tokens", "own_date") for rows in (new, stored))
-    originals = find_duplicates(stacked(both["signature"]), both["tokens"].to_numpy(), np.arange(len(both)))[
-        len(new) :
-    ]
+    originals = find_duplicates(stacked(both["signature"]), both["tokens"].to_numpy(), np.arange(len(both)))
     dates = both["own_date"].to_list()
     return [
         name
-        for name, date, original in zip(stored["id"], stored["own_date"], originals, strict=True)
+        for name, date, original in zip(stored["id"], stored["own_date"], originals[len(new) :], strict=True)
         if 0 <= original < len(new) and dates[original] == date
     ]
 

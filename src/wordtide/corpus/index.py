@@ -24,11 +24,13 @@ def locate(segments: list[Segment], lexicon: Lexicon, words: list[str]) -> Itera
     grouped = forms.group_by("segment", "word", maintain_order=True).agg("first_posting", "count")
     by_segment = grouped.partition_by("segment", as_dict=True, include_key=False)
     for number, segment in enumerate(segments):
-        rows = by_segment[number,].rows() if (number,) in by_segment else []
+        if (number,) not in by_segment:
+            yield {}
+            continue
         postings = segment.postings
         yield {
             word: np.sort(postings[spans(np.array(firsts), np.add(firsts, counts))]).astype(np.int64)
-            for word, firsts, counts in rows
+            for word, firsts, counts in by_segment[number,].rows()
         }
 
 

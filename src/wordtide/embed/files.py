@@ -18,13 +18,14 @@ _FASTTEXT_HEADER = struct.Struct("<14id3i2q")
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(\d+)[ \t]+(\d+)[ \t\r]*\n")
 _SPACE = re.compile(r"[ \t\n\r\v\f]")
 _ROWS_AT_ONCE = 20_000
+ENDINGS = (".vec", ".txt", ".bin")
 
 
 def write_vectors(vectors: Vectors, path: Path | str) -> None:
     """Write word2vec text (.vec, .txt) or binary (.bin). A space within a word becomes _."""
     path = Path(path)
     suffix = path.suffix.lower()
-    if suffix not in {".vec", ".txt", ".bin"}:
+    if suffix not in ENDINGS:
         raise SettingError(
             f"Cannot tell the format from the name {path.name}. End it in .vec for text or .bin for binary."
         )

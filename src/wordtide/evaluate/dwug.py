@@ -23,6 +23,7 @@ from wordtide.errors import InputError
 from wordtide.evaluate.dwug_files import data_sets, read_graded, read_uses
 from wordtide.evaluate.gold import agreement, judgements
 from wordtide.languages import language_for
+from wordtide.languages.detect import UNDETERMINED
 from wordtide.settings import Training
 
 
@@ -59,7 +60,7 @@ class QuotedUsages:
 
     @cached_property
     def _words(self) -> pl.DataFrame:
-        language = language_for("und")
+        language = language_for(UNDETERMINED)
         left, right = (pl.col(side).str.extract_all(token_pattern(language)) for side in ("left", "right"))
         return (
             self.table.select("match", word=pl.concat_list(left, "match", right), before=left.list.len())

@@ -15,6 +15,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.errors import InputError
 from wordtide.evaluate.gold import agreement, judgements, predictions, unscored_note
 from wordtide.jobs import Executor
+from wordtide.languages.detect import UNDETERMINED
 from wordtide.read.decoding import decode
 from wordtide.read.document import Document
 from wordtide.read.sources import find_sources
@@ -86,7 +87,7 @@ def semeval(folder: Path, answers: Path, *, measure: str, seed: int, executor: E
     rows, notes = [], []
     for task in find_tasks(folder):
         with TemporaryDirectory(ignore_cleanup_errors=True) as study:
-            add(Path(study), [_blocks(task)], None, {"as_is": True, "language": "und"}, executor)
+            add(Path(study), [_blocks(task)], None, {"as_is": True, "language": UNDETERMINED}, executor)
             inquiry = Inquiry(Corpus(study), Plan(min_tokens=1, training=Training(seed=seed)), executor)
             predicted = predictions(inquiry, ["corpus=1", "corpus=2"], read_list(task.targets), measure)
         rows.append(

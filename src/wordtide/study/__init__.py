@@ -83,9 +83,9 @@ class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods
 
     def export(self, period: str, path: Location) -> None:
         """Write a period's vectors as word2vec text (.vec) or binary (.bin)."""
-        from wordtide.embed.files import write_vectors
+        from wordtide.embed.files import ENDINGS, write_vectors
 
-        target, inquiry = file_to_write(path, (".vec", ".txt", ".bin")), self.inquiry
+        target, inquiry = file_to_write(path, ENDINGS), self.inquiry
         write_vectors(consensus(inquiry.models([inquiry.ample(period)])[0]), target)
 
     def analyse(
