@@ -27,6 +27,12 @@ def test_a_frame_with_other_texts_and_one_more_column_replaces_its_rows(study):
     assert count(study, "the") == 2
 
 
+def test_numbered_frames_of_one_year_with_other_columns_are_both_kept(study):
+    study.add([{"id": 1, "year": 1900, "party": "Whig", "text": "A speech."}], language="en")
+    study.add([{"id": 1, "year": 1900, "newspaper": "Post", "text": "An article."}])
+    assert (count(study, "speech"), count(study, "article")) == (1, 1)
+
+
 def test_running_the_same_cell_again_keeps_the_results(own_mice):
     own_mice.neighbours("mouse")
     files = set(own_mice.folder.rglob("*"))

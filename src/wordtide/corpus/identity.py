@@ -51,9 +51,9 @@ def _given_again(stored: pl.DataFrame, new: pl.DataFrame) -> list[str]:
     facts = "origin", "text_key", _joined("own_date", "given_date"), "metadata"
     pairs = stored.select("id", *facts).join(new.select(*facts), on="origin")
     for name, _, text, date, columns, new_text, new_date, new_columns in pairs.iter_rows():
-        before, after = json.loads(columns), json.loads(new_columns)
+        before, after = json.loads(columns).items(), json.loads(new_columns).items()
         # Two data frames may both number their rows from 1, so more than the id must agree.
-        agrees = date == new_date and all(after.get(key, cell) == cell for key, cell in before.items())
+        agrees = date == new_date and (before <= after or after <= before)
         again += [name] * (text == new_text or agrees)
     return again + _lightly_edited(stored, new)
 
