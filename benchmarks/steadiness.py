@@ -16,7 +16,7 @@ import polars as pl
 
 from wordtide import Study
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.stability import Probe, stability, top_lists
+from wordtide.analysis.vectors.stability import Probe, stability, top_lists
 from wordtide.options import plan_from
 from wordtide.settings import Plan
 

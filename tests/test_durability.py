@@ -15,14 +15,15 @@ import polars as pl
 import pytest
 
 from wordtide import Study
-from wordtide.corpus import batch, counting, ingest
+from wordtide.corpus import counting
+from wordtide.corpus.ingest import batch, reading
 from wordtide.errors import StudyError
 
 TRAINING = [f"--{name.replace('_', '-')}={value}" for name, value in invented.QUICK.items()]
 # Small batches give many moments at which to be interrupted.
 COMMAND = """
-import wordtide.cli, wordtide.corpus.ingest
-wordtide.corpus.ingest.SEGMENT_CHARACTERS = 30_000
+import wordtide.cli, wordtide.corpus.ingest.reading
+wordtide.corpus.ingest.reading.SEGMENT_CHARACTERS = 30_000
 print(flush=True)
 wordtide.cli.main()
 """
@@ -139,7 +140,7 @@ def test_counts_added_up_on_disk_equal_those_in_memory(monkeypatch):
 
 def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(mice, texts, tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(ingest, "SEGMENT_CHARACTERS", 60_000)
+    monkeypatch.setattr(reading, "SEGMENT_CHARACTERS", 60_000)
     with distributed.LocalCluster(
         n_workers=0, host="127.0.0.1", dashboard_address=None, processes=True
     ) as cluster:

@@ -5,7 +5,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from wordtide.analysis.kinds import other_spellings
+from wordtide.analysis.changes.kinds import other_spellings
 from wordtide.analysis.senses.labels import labels
 from wordtide.corpus.stream import Stream
 from wordtide.errors import SettingError

@@ -208,7 +208,7 @@ def test_one_model_on_several_threads_learns_the_same_topics(own_mice, model):
 def test_scoring_a_few_words_at_a_time_changes_nothing(own_mice, monkeypatch):
     from polars.testing import assert_frame_equal
 
-    from wordtide.analysis import uses
+    from wordtide.statistics import uses
 
     own_mice.train(every=25)
     whole = own_mice.changes(all=True).frame.sort("word")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.series import Series
+from wordtide.analysis.changes.series import Series
 from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 from wordtide.evaluate.planting import plant

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 from topics import invent
 
-from wordtide.analysis.change import COLUMNS, scan
-from wordtide.analysis.contexts import SUBJECT, Contexts
-from wordtide.analysis.kinds import word_kinds
-from wordtide.analysis.size import Ruler
-from wordtide.analysis.uses import Index
+from wordtide.analysis.changes.kinds import word_kinds
+from wordtide.analysis.changes.scan import COLUMNS, scan
 from wordtide.embed.train import train
 from wordtide.embed.vectors import Vectors
 from wordtide.languages import language_for
 from wordtide.settings import Training
+from wordtide.statistics.contexts import SUBJECT, Contexts
+from wordtide.statistics.size import Ruler
+from wordtide.statistics.uses import Index
 
 
 def changes(text, **options):

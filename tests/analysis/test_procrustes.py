@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.linalg import orthogonal_procrustes
 from scipy.stats import ortho_group
 
-from wordtide.analysis.neighbours import nearest
-from wordtide.analysis.procrustes import distances, rotation
+from wordtide.analysis.vectors.neighbours import nearest
+from wordtide.analysis.vectors.procrustes import distances, rotation
 from wordtide.embed.models import Model
 from wordtide.embed.vectors import Vectors
 

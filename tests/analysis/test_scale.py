@@ -12,14 +12,15 @@ from scipy import stats
 from topics import invent
 
 from wordtide import Study
-from wordtide.analysis import series, uses
-from wordtide.analysis.arrivals import _fisher
-from wordtide.analysis.change import scan
+from wordtide.analysis.changes import series
+from wordtide.analysis.changes.scan import scan
 from wordtide.analysis.sharing import map_jobs
-from wordtide.analysis.turning import _step_fit
-from wordtide.analysis.units import units_by_cut
 from wordtide.corpus.corpus import Corpus
 from wordtide.jobs import Executor
+from wordtide.statistics import uses
+from wordtide.statistics.change_points import _step_fit
+from wordtide.statistics.new_words import _fisher
+from wordtide.statistics.units import units_by_cut
 
 
 def test_the_index_lists_each_use_once_under_its_author_and_period(monkeypatch):

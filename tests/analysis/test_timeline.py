@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from topics import invent
 
-from wordtide.analysis.timeline import Timelines, pair_timeline
+from wordtide.analysis.changes.timeline import Timelines, pair_timeline
 from wordtide.errors import SettingError
 
 

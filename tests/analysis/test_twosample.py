@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from wordtide.analysis.twosample import Samples, false_discovery, two_sample
+from wordtide.statistics.twosample import Samples, false_discovery, two_sample
 
 
 def ask(vectors, sides, weights=None, **extras):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from wordtide.clean import font_swaps
 from wordtide.clean.cleaning import clean
-from wordtide.clean.furniture import drop_furniture
+from wordtide.clean.page_headers import drop_furniture
 from wordtide.languages import language_for
 from wordtide.read.document import Document
 from wordtide.settings import Intake

@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 from wordtide import Document, Study, WordtideError
-from wordtide.corpus import items
+from wordtide.corpus.ingest import items
 from wordtide.errors import MissingExtra, SettingError, require
 from wordtide.jobs import Executor
 
@@ -275,7 +275,7 @@ def test_a_skipped_sheet_and_a_doubtful_header_are_named(study, texts, tmp_path)
     [({"verdict": "barzokas"}, "checks Greek"), ({"encoding": "klingon"}, '^"klingon')],
 )
 def test_a_wrong_setting_in_a_worker_stops_the_run(study, texts, monkeypatch, options, message):
-    monkeypatch.setattr("wordtide.corpus.ingest._ITEMS_IN_A_BATCH", 2)
+    monkeypatch.setattr("wordtide.corpus.ingest.reading._ITEMS_IN_A_BATCH", 2)
     with pytest.raises(SettingError, match=message):
         study.add(texts, language="en", **options)
 
@@ -303,7 +303,7 @@ def test_a_table_larger_than_memory_gives_the_same_documents(tmp_path, monkeypat
     pl.DataFrame(rows).write_csv(tmp_path / "log.csv")
     whole = Study(tmp_path / "whole").add(tmp_path / "log.csv", language="en").frame
     monkeypatch.setattr("wordtide.read.tables.reading.PART_SIZE", 500)
-    monkeypatch.setattr("wordtide.corpus.items.CHARACTERS_IN_MEMORY", 2000)
+    monkeypatch.setattr("wordtide.corpus.ingest.items.CHARACTERS_IN_MEMORY", 2000)
     pieces = Study(tmp_path / "pieces").add(tmp_path / "log.csv", language="en").frame
     assert pieces.equals(whole)
     assert dict(pieces.select("id", "year").rows()) == {

@@ -3,8 +3,8 @@ import pytest
 from numba import njit
 from scipy.special import expit
 
-from wordtide.embed.network import zero_rows
-from wordtide.embed.step import BLOCK, LIMIT, empty_batches, step
+from wordtide.embed.kernel.network import zero_rows
+from wordtide.embed.kernel.step import BLOCK, LIMIT, empty_batches, step
 
 
 @njit

@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordtide.corpus.stream import Stream
-from wordtide.embed import compiler, kernel, pieces
-from wordtide.embed.huffman import huffman_paths
-from wordtide.embed.network import new_network
+from wordtide.embed.kernel import compiler, loop, pieces
+from wordtide.embed.kernel.huffman import huffman_paths
+from wordtide.embed.kernel.network import new_network
 from wordtide.embed.ppmi import cooccurrences
 from wordtide.embed.train import train
 from wordtide.errors import StudyError
@@ -107,12 +107,12 @@ def test_a_sentence_of_any_length_is_trained_whole():
 def planned_pairs(stream, settings, seeds):
     """The mean weights and pulls, for each output row and centre word, of the steps that the kernel took."""
     network = new_network(stream.counts, settings, np.random.default_rng(0))
-    text, room = pieces.cut_text(stream, 0), kernel.empty_room(network)
+    text, room = pieces.cut_text(stream, 0), loop.empty_room(network)
     kept, plan = room.kept, room.plan
     tables = np.zeros((2, len(network.matrix) - network.first_output, len(stream.words)))
     for piece in range(len(text.first_sentences)):
         for seed in np.random.default_rng(piece).integers(2**64, size=(seeds, 1), dtype=np.uint64):
-            kernel.train_pieces(text, network, room, np.array([piece]), np.ones(1), seed)
+            loop.train_pieces(text, network, room, np.array([piece]), np.ones(1), seed)
             blocks = -(-min(pieces.PIECE, len(stream.ids) - piece * pieces.PIECE) // 4)
             sizes = np.diff(plan.first_rows[plan.first_steps[: blocks + 1]])
             centres = np.repeat(kept.words[settings.window :][: blocks * 4].reshape(-1, 4), sizes, axis=0)
@@ -185,7 +185,7 @@ def test_an_unseen_word_lands_beside_its_stem():
 def in_another_process(stream, settings, **environment):
     code = """
 import pickle, sys
-from wordtide.embed.kernel import train_pieces
+from wordtide.embed.kernel.loop import train_pieces
 from wordtide.embed.train import train
 matrix = train(*pickle.load(sys.stdin.buffer)).matrix
 pickle.dump((matrix, len(train_pieces.stats.cache_misses), "scipy.linalg" in sys.modules), sys.stdout.buffer)
@@ -205,7 +205,7 @@ def test_same_seed_same_bytes_from_one_cached_kernel(topical):
     frozen.flags.writeable = False
     assert train(replace(topical, ids=frozen), settings).matrix.tobytes() == there.tobytes()
     assert not np.array_equal(train(topical, replace(settings, seed=8)).matrix, there)
-    assert (compilations, len(kernel.train_pieces.signatures)) == (0, 1)
+    assert (compilations, len(loop.train_pieces.signatures)) == (0, 1)
     assert not slow_import
 
 

@@ -10,7 +10,7 @@ import pytest
 import urllib3
 from lxml import html
 
-from wordtide.explorer.desk import SharedInquiry
+from wordtide.explorer.background import SharedInquiry
 from wordtide.explorer.memory import Memory
 from wordtide.explorer.query import Query
 from wordtide.explorer.questions import QUESTIONS

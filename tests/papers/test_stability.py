@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
-from wordtide.analysis.stability import jaccard, smoothed, summary
+from wordtide.analysis.vectors.stability import jaccard, smoothed, summary
 from wordtide.cli import main
 from wordtide.errors import InputError, SettingError, StudyError, WordNotFound
 

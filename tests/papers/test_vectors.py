@@ -10,7 +10,7 @@ from scipy.spatial.distance import cosine
 from scipy.stats import ortho_group, spearmanr
 
 from wordtide import Study
-from wordtide.analysis import second_order
+from wordtide.analysis.vectors import second_order
 from wordtide.cli import main
 from wordtide.embed.files import read_vectors
 from wordtide.embed.models import Model

@@ -10,7 +10,7 @@ from lxml import html
 from scipy.spatial.distance import pdist
 
 from wordtide import Study
-from wordtide.analysis.wordmap import flattened, word_map
+from wordtide.analysis.vectors.wordmap import flattened, word_map
 from wordtide.present.finer import over_time
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from wordtide.clean.barzokas import algorithm_1
 from wordtide.clean.code_pages import mend_code_page
 from wordtide.clean.font_swaps import mend_font_swap
-from wordtide.clean.furniture import drop_furniture
 from wordtide.clean.hyphens import drop_soft_hyphens, join_broken_words
 from wordtide.clean.letters import (
     OLD_TYPE,
@@ -14,6 +13,7 @@ from wordtide.clean.letters import (
     replace_each,
     restore_spaces,
 )
+from wordtide.clean.page_headers import drop_furniture
 from wordtide.clean.sample import Sample
 from wordtide.clean.speller import Speller, speller_for
 from wordtide.clean.verdict import Judgement, Verdict, judge

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordtide.checksums import is_broken
 from wordtide.corpus.counting import add_up
 from wordtide.corpus.lexicon import Lexicon
 from wordtide.corpus.manifest import Manifest, damaged, load_manifest
@@ -24,7 +25,6 @@ from wordtide.errors import StudyError
 from wordtide.files import digest, read_parquet, write_parquet
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
-from wordtide.seals import is_broken
 from wordtide.settings import Wording
 
 LOCATION = {"__segment": "segment", "__first": "first_sentence", "__end": "end_sentence"}

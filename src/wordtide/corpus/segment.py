@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
+from wordtide.checksums import is_broken, seal
 from wordtide.clean.duplicates import signature
 from wordtide.clean.hashing import mix
 from wordtide.corpus.manifest import damaged
@@ -18,7 +19,6 @@ from wordtide.corpus.tokenise import fold, plain, split, starts_of
 from wordtide.errors import StudyError
 from wordtide.files import write_array, write_parquet
 from wordtide.languages import Language
-from wordtide.seals import is_broken, seal
 
 _FORMS = "forms.parquet"
 _FORMS_IN_A_ROW_GROUP = 8192

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from wordtide.corpus.stream import Stream
-from wordtide.embed import kernel
-from wordtide.embed.network import Network, learnt, longest, new_network
-from wordtide.embed.pieces import PIECE, Text, cut_text
+from wordtide.embed.kernel import loop
+from wordtide.embed.kernel.network import Network, learnt, longest, new_network
+from wordtide.embed.kernel.pieces import PIECE, Text, cut_text
 from wordtide.embed.subwords import BUCKETS, Ngrams, ngram_buckets, word_means
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import SettingError, StudyError
@@ -57,7 +57,7 @@ def _run_epochs(
 ) -> None:
     if settings.epochs is None:
         raise SettingError("The number of epochs is not set. Give --epochs.")
-    rooms = [kernel.empty_room(network, thread) for thread in range(settings.threads)]
+    rooms = [loop.empty_room(network, thread) for thread in range(settings.threads)]
     count = len(text.first_sentences)
     total = count * settings.epochs
     work = (
@@ -67,7 +67,7 @@ def _run_epochs(
         * (settings.dim + 32)
     )
     stride = max(1, _SLICE_WORK // max(work, 1)) * settings.threads
-    train_pieces = partial(kernel.train_pieces, text, network)
+    train_pieces = partial(loop.train_pieces, text, network)
     # Threads update the rows without locks, as word2vec's do.
     with ThreadPoolExecutor(settings.threads) as pool:
         for epoch in range(settings.epochs):

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordtide.checksums import is_broken, seal
 from wordtide.embed.subwords import Ngrams
 from wordtide.errors import StudyError
 from wordtide.files import write_array
-from wordtide.seals import is_broken, seal
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from wordtide.analysis.arrays import Matrix
-from wordtide.analysis.comparison import USE_MEASURES
+from wordtide.analysis.changes.ranking import USE_MEASURES
 from wordtide.analysis.inquiry import Answer
 from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.contextual import ContextualEncoder
@@ -25,6 +24,7 @@ from wordtide.evaluate.gold import agreement, judgements
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.settings import Training
+from wordtide.statistics.arrays import Matrix
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import polars as pl
 
-from wordtide.analysis.examples import cited
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.senses.usages import evenly, members
+from wordtide.analysis.words.examples import cited
 from wordtide.corpus.periods import Period
 from wordtide.errors import InputError
 from wordtide.files import atomic, without_formulas

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from wordtide.analysis.comparison import DEFAULT_MEASURE, Listing, changes, compared_periods
-from wordtide.analysis.evidence import tested_changes
+from wordtide.analysis.changes.evidence import tested_changes
+from wordtide.analysis.changes.ranking import DEFAULT_MEASURE, Listing, changes, compared_periods
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.errors import InputError, WordNotFound
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from wordtide.analysis.arrays import Integers, Mask
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import InputError
+from wordtide.statistics.arrays import Integers, Mask
 
 Row = dict[str, str | float | int | None]
 

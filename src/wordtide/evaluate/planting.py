@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from wordtide.analysis.arrays import Integers, Mask
 from wordtide.corpus.stream import Stream
+from wordtide.statistics.arrays import Integers, Mask
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from wordtide.analysis.inquiry import Answer, Inquiry
-from wordtide.corpus.adding import add
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.ingest.adding import add
 from wordtide.errors import InputError
 from wordtide.evaluate.gold import agreement, judgements, predictions, unscored_note
 from wordtide.jobs import Executor

@@ -22,7 +22,7 @@ from starlette.routing import Route
 from wordtide.corpus.queries import complete
 from wordtide.errors import InputError, WordNotFound, WordtideError
 from wordtide.explorer import questions
-from wordtide.explorer.desk import Desk, SharedInquiry
+from wordtide.explorer.background import Desk, SharedInquiry
 from wordtide.explorer.guard import Guard
 from wordtide.explorer.query import PAGE_SIZE, Query
 from wordtide.explorer.questions import QUESTIONS

@@ -6,20 +6,20 @@ from typing import Any, get_args
 
 import polars as pl
 
-from wordtide.analysis import stats
-from wordtide.analysis.comparison import compared_periods, ranking
-from wordtide.analysis.evidence import pair_timelines, timelines
-from wordtide.analysis.examples import examples
-from wordtide.analysis.frequency import frequency
+from wordtide.analysis import overview
+from wordtide.analysis.changes.evidence import pair_timelines, timelines
+from wordtide.analysis.changes.gained_lost import with_gained_and_lost
+from wordtide.analysis.changes.ranking import compared_periods, ranking
 from wordtide.analysis.inquiry import Answer
-from wordtide.analysis.neighbours import neighbours
 from wordtide.analysis.senses.tracking import Senses
-from wordtide.analysis.shifts import with_gained_and_lost
-from wordtide.analysis.stability import Probe, known_words, stability
-from wordtide.analysis.wordmap import spread, word_map
+from wordtide.analysis.vectors.neighbours import neighbours
+from wordtide.analysis.vectors.stability import Probe, known_words, stability
+from wordtide.analysis.vectors.wordmap import spread, word_map
+from wordtide.analysis.words.examples import examples
+from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.tokenise import plain
 from wordtide.errors import SettingError, WordNotFound
-from wordtide.explorer.desk import SharedInquiry
+from wordtide.explorer.background import SharedInquiry
 from wordtide.explorer.query import MOST_WORDS, PAGE_SIZE, Query
 from wordtide.present.sources import period_sizes, sense_sentences, titled
 from wordtide.settings import Kind
@@ -67,7 +67,7 @@ def _holds(text: str, *columns: str) -> pl.Expr:
 
 def selections(inquiry: SharedInquiry) -> list[str]:
     """Periods and groups to suggest for a comparison."""
-    used = stats.public(inquiry.corpus.used).drop("status", "reason", "date_source", "repairs", "id")
+    used = overview.public(inquiry.corpus.used).drop("status", "reason", "date_source", "repairs", "id")
     groups = [
         f"{column.name}={value}"
         for column in used.select(pl.col(pl.String))
@@ -90,12 +90,12 @@ def _changes(inquiry: SharedInquiry, query: Query) -> Answer:
 
 
 def _documents(inquiry: SharedInquiry, query: Query) -> Answer:
-    table = stats.public(inquiry.corpus.catalogue)
+    table = overview.public(inquiry.corpus.catalogue)
     table = table.filter(status=query.kind) if query.kind else table
     table = (
         table.filter(_holds(query.find, *table.select(pl.col(pl.String)).columns)) if query.find else table
     )
-    return Answer(query.window(table), stats.summary(table))
+    return Answer(query.window(table), overview.summary(table))
 
 
 def _verdict(inquiry: SharedInquiry, query: Query) -> Answer:
@@ -185,7 +185,7 @@ QUESTIONS = {
         "size-frequency",
         _to_word,
     ),
-    "corpus": Question("The corpus over time", lambda inquiry, _: stats.stats(inquiry, "year"), "stats"),
+    "corpus": Question("The corpus over time", lambda inquiry, _: overview.stats(inquiry, "year"), "stats"),
     "periods": Question("Periods", lambda inquiry, query: period_sizes(inquiry, query.p), "stats"),
     "documents": Question("Documents", _documents, "documents"),
     "verdict": Question("Verdict", _verdict),

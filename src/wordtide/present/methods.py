@@ -8,8 +8,8 @@ from importlib.metadata import version
 import polars as pl
 
 from wordtide import __version__
-from wordtide.analysis import neighbours
 from wordtide.analysis.inquiry import Inquiry
+from wordtide.analysis.vectors import neighbours
 from wordtide.corpus.periods import Period
 from wordtide.corpus.selection import span_label
 from wordtide.embed.models import adapted

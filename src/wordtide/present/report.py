@@ -11,16 +11,16 @@ from typing import Any, get_args
 import polars as pl
 from markupsafe import Markup
 
-from wordtide.analysis import stats
-from wordtide.analysis.comparison import compared_periods, ranked
-from wordtide.analysis.evidence import timelines
-from wordtide.analysis.examples import examples
-from wordtide.analysis.frequency import frequency
+from wordtide.analysis import overview
+from wordtide.analysis.changes.evidence import timelines
+from wordtide.analysis.changes.gained_lost import with_gained_and_lost
+from wordtide.analysis.changes.ranking import compared_periods, ranked
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.neighbours import nearest
-from wordtide.analysis.shifts import with_gained_and_lost
-from wordtide.analysis.training import period_notes
-from wordtide.analysis.wordmap import spread
+from wordtide.analysis.vectors.neighbours import nearest
+from wordtide.analysis.vectors.training import period_notes
+from wordtide.analysis.vectors.wordmap import spread
+from wordtide.analysis.words.examples import examples
+from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.periods import Period
 from wordtide.errors import StudyError
 from wordtide.files import atomic
@@ -190,7 +190,7 @@ def _holdings(inquiry: Inquiry) -> dict[str, Any]:
     aside = catalogue.filter(status="set-aside").sort("verdict", "id")
     named = aside.head(_MOST_SET_ASIDE_NAMED).select("id", "verdict", "reason").rows()
     return {
-        "holdings": stats.summary(catalogue)[0],
+        "holdings": overview.summary(catalogue)[0],
         "verdicts": aside.group_by("verdict", maintain_order=True).len().rows(),
         "aside": [[_without_folders(text or "") for text in row] for row in named],
         "aside_total": len(aside),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from wordtide.analysis.inquiry import Answer, Inquiry
-from wordtide.analysis.stats import stats
+from wordtide.analysis.overview import stats
 
 if TYPE_CHECKING:
     from wordtide.analysis.senses.tracking import Senses

@@ -18,7 +18,7 @@ from wordtide.read.columns import (
     is_known_column,
 )
 from wordtide.read.dates import parse_date
-from wordtide.read.lives import FIRST_WORK, life_years, with_lives
+from wordtide.read.life_dates import FIRST_WORK, life_years, with_lives
 from wordtide.read.metadata import match_rows
 from wordtide.read.names import name_dates
 from wordtide.read.spans import FIRST, LAST, first_known, only_where, parse_each, stated_dates

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Unpack
 
-from wordtide.analysis.comparison import DEFAULT_MEASURE, Listing, changes
+from wordtide.analysis.changes.ranking import DEFAULT_MEASURE, Listing, changes
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.procrustes import consensus
-from wordtide.analysis.training import train_periods
+from wordtide.analysis.vectors.procrustes import consensus
+from wordtide.analysis.vectors.training import train_periods
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.manifest import editing
 from wordtide.options import AddOptions, AnalyseOptions, TrainOptions, given, plan_from

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from wordtide.analysis.comparison import DEFAULT_MEASURE, compared_periods
-from wordtide.analysis.evidence import evidence
+from wordtide.analysis.changes.evidence import evidence
+from wordtide.analysis.changes.ranking import DEFAULT_MEASURE, compared_periods
 from wordtide.analysis.inquiry import Answer
 from wordtide.evaluate.gold import score_gold
 from wordtide.jobs import Executor

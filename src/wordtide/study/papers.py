@@ -6,11 +6,11 @@ from pathlib import Path
 
 import polars as pl
 
-from wordtide.analysis import stability as steadiness
-from wordtide.analysis.comparison import VECTOR_MEASURES, compared_periods, ranked
-from wordtide.analysis.neighbour_table import neighbour_table
-from wordtide.analysis.procrustes import consensus
-from wordtide.analysis.shifts import MOST_ROWS, with_neighbours
+from wordtide.analysis.changes.gained_lost import MOST_ROWS, with_neighbours
+from wordtide.analysis.changes.ranking import VECTOR_MEASURES, compared_periods, ranked
+from wordtide.analysis.vectors import stability as steadiness
+from wordtide.analysis.vectors.neighbour_table import neighbour_table
+from wordtide.analysis.vectors.procrustes import consensus
 from wordtide.corpus.periods import Period
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import SettingError
@@ -58,7 +58,7 @@ class PaperMethods(StudyBase):
             self.inquiry, None if all else flat(words), self._periods(period), probe
         )
         if tables:
-            from wordtide.analysis.frequency_table import read_frequencies, with_frequencies
+            from wordtide.analysis.vectors.frequency_table import read_frequencies, with_frequencies
 
             answer = with_frequencies(self.inquiry, answer, pl.concat(map(read_frequencies, tables)))
         if summary:
@@ -72,7 +72,7 @@ class PaperMethods(StudyBase):
 
     def spellings(self, *words: Words, top: int | None = None) -> Result[Row]:
         """Old spellings and OCR errors to merge, commonest first, in a table for `train(merge=...)`."""
-        from wordtide.analysis.spellings import spellings
+        from wordtide.analysis.words.spellings import spellings
 
         check_range("top", top, 1, 10**9)
         table, notes = spellings(self.inquiry, flat(words))
@@ -102,7 +102,7 @@ class PaperMethods(StudyBase):
         self, folder: Location, *, period: Words | None = None, binary: bool = False
     ) -> Result[Row]:
         """Write a word2vec file for each period, all turned into the space of the last."""
-        from wordtide.analysis.aligned import export_aligned
+        from wordtide.analysis.vectors.export import export_aligned
 
         suffix = ".bin" if binary else ".vec"
         return Result(
@@ -113,7 +113,7 @@ class PaperMethods(StudyBase):
         self, *files: Locations, name: Words = (), as_periods: bool = False, limit: int | None = None
     ) -> Result[Row]:
         """Keep other tools' vectors under names that work as periods do. `limit` keeps the first words."""
-        from wordtide.analysis.outside import import_vectors
+        from wordtide.analysis.vectors.imported import import_vectors
 
         check_range("limit", limit, 2, 10**9)
         answer = import_vectors(self.folder, _paths(*files), flat([name]), as_periods=as_periods, limit=limit)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Unpack
 
-from wordtide.analysis import stats
+from wordtide.analysis import overview
 from wordtide.corpus import storage
 from wordtide.errors import InputError
 from wordtide.options import AddOptions, given
@@ -24,19 +24,19 @@ class TextMethods(StudyBase):
         The usual options are `metadata`, `language`, `text_column`, `date_column` and `replace`.
         `wordtide add --help` describes them all.
         """
-        from wordtide.corpus.adding import add
+        from wordtide.corpus.ingest.adding import add
 
         added, notes = add(self.folder, inputs, recipe, given(options, AddOptions), self.executor)
         self.inquiry.corpus.vocabulary(self.inquiry.plan.wording)
-        return Result("documents", stats.public(added), stats.summary(added) + notes)
+        return Result("documents", overview.public(added), overview.summary(added) + notes)
 
     def documents(self, selection: str = "all") -> Result[DocumentRow]:
         """Every document with its date, verdict, repairs and metadata."""
-        return Result("documents", *stats.documents(self.inquiry.corpus, selection))
+        return Result("documents", *overview.documents(self.inquiry.corpus, selection))
 
     def overrule(self, *, use: Words = (), set_aside: Words = (), reset: Words = ()) -> None:
         """Use or set aside documents by id, whatever their verdict. `reset` undoes that."""
-        from wordtide.corpus.adding import overrule
+        from wordtide.corpus.ingest.adding import overrule
 
         choices = (("used", use), ("set-aside", set_aside), (None, reset))
         overrule(self.folder, {name: status for status, names in choices for name in flat([names])})
@@ -50,11 +50,11 @@ class TextMethods(StudyBase):
 
     def stats(self, by: Words = "source") -> Result[Row]:
         """Documents and tokens by period, source or any columns, with the largest author's share."""
-        return Result("stats", *stats.stats(self.inquiry, ",".join(flat([by]))))
+        return Result("stats", *overview.stats(self.inquiry, ",".join(flat([by]))))
 
     def export_texts(self, folder: Location, selection: str = "all") -> None:
         """Write the cleaned texts in use as plain files, with a metadata table."""
-        from wordtide.corpus.release import export_texts
+        from wordtide.corpus.export import export_texts
 
         corpus = self.inquiry.corpus
         export_texts(corpus, corpus.select(selection), Path(folder).absolute())

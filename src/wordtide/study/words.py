@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from wordtide.analysis.comparison import compared_periods
-from wordtide.analysis.evidence import pair_timelines, timelines
-from wordtide.analysis.examples import examples
-from wordtide.analysis.frequency import frequency
-from wordtide.analysis.neighbours import glossed, neighbours
+from wordtide.analysis.changes.evidence import pair_timelines, timelines
+from wordtide.analysis.changes.ranking import compared_periods
+from wordtide.analysis.vectors.neighbours import glossed, neighbours
+from wordtide.analysis.words.examples import examples
+from wordtide.analysis.words.frequency import frequency
 from wordtide.present.result import Result
 from wordtide.present.rows import (
     ExampleRow,

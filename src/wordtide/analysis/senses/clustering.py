@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from wordtide.analysis.arrays import Integers, Mask, Matrix
 from wordtide.analysis.senses.predictor import unit
+from wordtide.statistics.arrays import Integers, Mask, Matrix
 
 FEWEST_USES = 20
 FEWEST_IN_A_SENSE = 8

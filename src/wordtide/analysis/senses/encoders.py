@@ -7,12 +7,12 @@ from typing import Protocol
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.arrays import Matrix
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses.contextual import ContextualEncoder
 from wordtide.analysis.senses.predictor import APART, Predictor, learn
 from wordtide.analysis.senses.usages import StudyUsages, Usages
 from wordtide.corpus.periods import sample
+from wordtide.statistics.arrays import Matrix
 
 VERSION = 3
 """Raise this when vectors or senses would come out differently, so that none is served stale."""

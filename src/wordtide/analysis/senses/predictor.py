@@ -10,11 +10,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordtide.analysis.arrays import Integers, Matrix
 from wordtide.analysis.senses.usages import Usages
 from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 from wordtide.progress import task
+from wordtide.statistics.arrays import Integers, Matrix
 
 APART = 0.6
 """Two senses must be more unlike than alike. Unrelated words lie at a distance of about 1."""

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.examples import cited
 from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.senses import labels
 from wordtide.analysis.senses.clustering import FEWEST_USES, induce
 from wordtide.analysis.senses.encoders import StudyEncoder
 from wordtide.analysis.senses.shares import shares
 from wordtide.analysis.senses.usages import StudyUsages, evenly, members, with_units
+from wordtide.analysis.words.examples import cited
 from wordtide.corpus.concordance import USES
 from wordtide.corpus.periods import Period
 from wordtide.errors import SettingError, StudyError

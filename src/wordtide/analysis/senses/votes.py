@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordtide.analysis.arrays import Floats, Integers
-from wordtide.analysis.twosample import Samples, two_sample
-from wordtide.analysis.units import FEWEST_UNITS, voice
+from wordtide.statistics.arrays import Floats, Integers
+from wordtide.statistics.twosample import Samples, two_sample
+from wordtide.statistics.units import FEWEST_UNITS, voice
 
 _MOST_UNITS = 200
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import polars as pl
 
-from wordtide.analysis.stability import smoothed
+from wordtide.analysis.vectors.stability import smoothed
 from wordtide.present.charts import style
 from wordtide.present.charts.style import Spec, data, distinct, layer, number, telling, tip, title
 from wordtide.present.terminal import cell

@@ -1,0 +1,1 @@
+"""Which words changed, how much, when, and why."""

@@ -1,0 +1,188 @@
+"""`changes`: rank the words by one of the measures, and choose and dress the rows to show."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+import polars as pl
+
+from wordtide.analysis.changes.confounds import lopsided
+from wordtide.analysis.changes.evidence import tested_changes
+from wordtide.analysis.changes.gained_lost import with_gained_and_lost, with_neighbours
+from wordtide.analysis.changes.kinds import word_kinds
+from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.vectors import procrustes, second_order
+from wordtide.analysis.vectors.neighbours import is_unmodelled, no_vector
+from wordtide.analysis.words.frequency import frequency
+from wordtide.corpus.periods import Period
+from wordtide.embed.models import Model
+from wordtide.errors import SettingError, StudyError
+from wordtide.settings import Kind, check_choice, check_range
+
+CHANGES = {
+    "word": pl.String,
+    "kind": pl.String,
+    "score": pl.Float64,
+    "low": pl.Float64,
+    "high": pl.Float64,
+    "q": pl.Float64,
+    "changed": pl.Boolean,
+    "count_from": pl.Int64,
+    "count_to": pl.Int64,
+}
+VECTOR_MEASURES: dict[str, Callable[[Model, Model], dict[str, float]]] = {
+    "procrustes": procrustes.distances,
+    "local": second_order.local,
+    "neighbourhood": second_order.local,
+    "second-order": second_order.full,
+}
+USE_MEASURES = ("apd", "prototype", "jsd")
+DEFAULT_MEASURE = "default"
+_ROWS_BY_DEFAULT = {"word": 20, "name": 10, "number": 5, "new": 10, "lost": 10}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing:
+    """Which rows of a ranking to show. By default, the leading findings of each kind."""
+
+    top: int | None = None
+    all: bool = False
+    kind: Kind | None = None
+    words: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        check_range("top", self.top, 1, 10**9)
+        check_choice("kind", self.kind or "word", Kind)
+        if self.top and self.all:
+            raise SettingError("--top and --all both say how many words to list. Give only one of them.")
+
+
+def changes(
+    inquiry: Inquiry,
+    selections: Sequence[str],
+    listing: Listing,
+    *,
+    measure: str,
+    unit: str | None,
+    model: str | None,
+) -> Answer:
+    periods = compared_periods(inquiry, selections, measure)
+    if model and measure not in USE_MEASURES:
+        raise SettingError(f"--model goes with --measure {', '.join(USE_MEASURES)}. Choose one of those.")
+    table, notes = ranked(inquiry, periods, DEFAULT_MEASURE if measure in USE_MEASURES else measure, unit)
+    absences: list[str] = []
+    if listing.words is not None:
+        table, absences = _listed(inquiry, table, listing.words, periods)
+        notes += absences
+    table = _chosen(table, listing, measure)
+    if measure in VECTOR_MEASURES:
+        return Answer(with_neighbours(inquiry, table, periods), notes)
+    if measure in USE_MEASURES:
+        from wordtide.analysis.senses.measures import rescore
+
+        table, notes = rescore(inquiry, table, periods, measure=measure, model=model, unit=unit)
+        notes += absences + lopsided(periods)
+    elif table.is_empty():
+        notes.append("--top 20 or --all lists the words all the same.")
+    return Answer(with_gained_and_lost(inquiry, table, periods), notes)
+
+
+def ranking(inquiry: Inquiry, selections: Sequence[str]) -> Answer:
+    """The default ranking of the selections, or of the study's periods."""
+    return ranked(inquiry, compared_periods(inquiry, selections))
+
+
+def ranked(
+    inquiry: Inquiry, periods: list[Period], measure: str = DEFAULT_MEASURE, unit: str | None = None
+) -> Answer:
+    """Every scored word, in the measure's order. It is cached, so asking again is immediate."""
+    if measure == DEFAULT_MEASURE:
+        table, notes = tested_changes(inquiry, periods, unit)
+    else:
+        table, notes = inquiry.cached(
+            measure, inquiry.keys(periods), lambda: _by_vectors(inquiry, periods, measure)
+        )
+    first, last = periods[0].label, periods[-1].label
+    scope = (
+        f"Comparing {first} with {last}."
+        + f" Gained and new mean found in {last}, and lost means found in {first}." * ("=" in first + last)
+        if len(periods) == 2
+        else f"Scanning {len(periods)} periods, {first} to {last}, and testing each word where it turned most."
+    )
+    thin = [period.label for period in periods if period.thin]
+    caveat = (
+        [f"There is little text in {', '.join(thin)}, so only large changes can show."]
+        if thin and len(periods) == 2
+        else []
+    )
+    return Answer(table, [scope, *notes, *caveat])
+
+
+def compared_periods(
+    inquiry: Inquiry, selections: Sequence[str], measure: str = DEFAULT_MEASURE
+) -> list[Period]:
+    """The selections, or else the study's periods. Only the default measure takes more than two."""
+    if measure not in (known := [DEFAULT_MEASURE, *VECTOR_MEASURES, *USE_MEASURES]):
+        raise SettingError(f'There is no measure "{measure}". Choose from: {", ".join(known)}.')
+    if len(selections) == 1:
+        raise SettingError(
+            f"Only {selections[0]} was given. Name two selections to compare, or none for the study's periods."
+        )
+    periods = inquiry.to_train(selections)
+    if len(periods) < 2:
+        raise StudyError(
+            f"Only {periods[0].label} holds enough text, and a comparison needs two periods. Add text from "
+            "other years, choose other periods with train, or name two groups, such as party=A party=B."
+        )
+    return periods if measure == DEFAULT_MEASURE else [periods[0], periods[-1]]
+
+
+def _chosen(table: pl.DataFrame, listing: Listing, measure: str) -> pl.DataFrame:
+    table = table.filter(kind=listing.kind) if listing.kind else table
+    if listing.all or listing.words is not None:
+        return table.head(listing.top or len(table))
+    if listing.kind or measure in VECTOR_MEASURES:
+        return table.head(listing.top or _ROWS_BY_DEFAULT["word"])
+    if listing.top or measure in USE_MEASURES:
+        return table.filter(kind="word").head(listing.top or _ROWS_BY_DEFAULT["word"])
+    findings = table.filter(pl.col("changed") | pl.col("score").is_null())
+    return pl.concat(findings.filter(kind=kind).head(_ROWS_BY_DEFAULT[kind]) for kind in get_args(Kind))
+
+
+def _by_vectors(inquiry: Inquiry, pair: list[Period], measure: str) -> Answer:
+    scores = VECTOR_MEASURES[measure](*inquiry.models(pair))
+    table = pl.DataFrame({"word": list(scores), "score": list(scores.values()), "kind": "word"})
+    for column, period in zip(("count_from", "count_to"), pair, strict=True):
+        if len(period.documents):
+            stream = inquiry.stream(period.documents)
+            facts = {
+                "word": stream.words,
+                column: stream.counts,
+                "its_kind": word_kinds(stream, inquiry.corpus.language)[0],
+            }
+            table = table.join(pl.DataFrame(facts), on="word", how="left")
+            kind = pl.when(pl.col("its_kind") != "word").then("its_kind").otherwise("kind")
+            table = table.with_columns(kind=kind).drop("its_kind")
+    table = pl.concat([pl.DataFrame(schema=CHANGES), table], how="diagonal")
+    warning = (
+        f"--measure {measure} has no test, so rare words and names rank high by chance. The default has one."
+    )
+    return Answer(table.sort("score", "word", descending=[True, False]), [warning])
+
+
+def _listed(inquiry: Inquiry, table: pl.DataFrame, queries: Sequence[str], periods: list[Period]) -> Answer:
+    """The rows of the listed words. One that could not be scored gets a row with its counts and no score."""
+    scored = set(table["word"])
+    words, notes = inquiry.words(queries, also=scored.__contains__)
+    rows = [table.filter(pl.col("word").is_in(words))]
+    if unscored := [word for word in words if word not in scored]:
+        for counts in frequency(inquiry, unscored, [periods[0], periods[-1]]).partition_by("word"):
+            word, (before, after) = counts["word"][0], counts["count"]
+            row = {"word": word, "kind": "word", "changed": False, "count_from": before, "count_to": after}
+            rows.append(pl.DataFrame([row]))
+            scarce = counts.filter(pl.col("count") < inquiry.plan.training.min_count)
+            if len(scarce) or is_unmodelled(inquiry, word):
+                notes.append(no_vector(inquiry, scarce if len(scarce) else counts))
+            else:
+                notes.append(f'"{word}" is used by too few authors or texts to be scored.')
+    return Answer(pl.concat(rows, how="diagonal"), notes)

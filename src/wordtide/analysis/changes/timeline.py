@@ -1,0 +1,144 @@
+"""A few words through a series of periods: how far they have moved, where they turned, how close they are."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from wordtide.analysis.changes.kinds import word_kinds
+from wordtide.analysis.changes.series import Series
+from wordtide.analysis.inquiry import Answer
+from wordtide.embed.vectors import Vectors
+from wordtide.errors import SettingError
+from wordtide.statistics.arrays import Integers
+from wordtide.statistics.change_points import find_turns
+from wordtide.statistics.drift import beyond_drift
+from wordtide.statistics.significance import Gauge
+from wordtide.statistics.size import IS_TRIFLE, Ruler
+from wordtide.statistics.units import FEWEST_UNITS
+from wordtide.statistics.uses import Index, Runs
+
+PEERS = 1000
+"""How many other words are measured to learn the drift."""
+PEER_USES = 30
+TURN_LEVEL = 0.01
+"""The largest p of a change point, after paying for the search."""
+
+
+class Timelines:
+    """What does not depend on the word, such as the drift, is learnt once for the series."""
+
+    def __init__(self, series: Series, vectors: Vectors) -> None:
+        stream = series.stream
+        self._series, self._kinds = series, word_kinds(stream, series.language)[0]
+        self._units, self._tested = series.units(each_period=True), series.units()
+        self._gauge, self._ruler = Gauge(stream, vectors), Ruler(series, vectors, self._units)
+        common = np.flatnonzero(stream.counts >= PEER_USES)
+        peers = np.sort(np.random.default_rng(series.seed).permutation(common)[:PEERS])
+        self._peers = self._turns(Index(series, self._tested, peers).runs(), peers).with_columns(peer=True)
+
+    def of(self, words: Sequence[str]) -> Answer:
+        """Each word's score in each period against its first with enough units, and its change points.
+
+        A change point is the first period of the new use. A period with too few units has null figures.
+        """
+        labels, units, tested_by = self._series.labels, self._units, self._tested.name
+        asked = _ids(self._series, words)
+        runs = Index(self._series, units, asked).runs()
+        sizes = self._sizes(runs, len(asked))
+        if tested_by != units.name or units.block_tokens != self._tested.block_tokens:
+            runs = Index(self._series, self._tested, asked).runs()
+        turns = self._change_points(runs, asked)
+        names = pl.Series([self._series.stream.words[word] for word in asked], dtype=pl.String)
+        vocabulary = pl.DataFrame({"word": names, "id": np.arange(len(asked))})
+        table = (
+            pl.DataFrame({"word": list(words)}, {"word": pl.String})
+            .join(vocabulary, on="word", how="left", maintain_order="left")
+            .join(_periods(labels), how="cross", maintain_order="left_right")
+            .join(sizes, on=["id", "at"], how="left", maintain_order="left")
+            .join(turns.with_columns(change_point=True), on=["id", "at"], how="left", maintain_order="left")
+            .select("word", "period", "score", "low", "high", pl.col("change_point").fill_null(False))
+        )
+        notes = [units.note]
+        if tested_by != units.name:
+            notes.append(
+                f"That holds for the intervals. Change points join periods, and are tested by {tested_by}."
+            )
+        if scarce := [word for word in words if table.filter(word=word)["score"].count() < 2]:
+            notes.append(
+                f"Too rare to follow: {', '.join(scarce)}. A period needs {FEWEST_UNITS} units that use the word."
+            )
+        return Answer(table, [*notes, *self._series.notes])
+
+    def _sizes(self, runs: Runs, words: int) -> pl.DataFrame:
+        """`id`, `at` (the period), `score`, `low` and `high`."""
+        periods = len(self._series.labels)
+        ample = runs.tally(periods, words) >= FEWEST_UNITS
+        start, ids = ample.argmax(1), np.flatnonzero(ample.any(1))
+        parts = [pl.DataFrame({"id": ids, "at": start[ids]}).with_columns(score=0.0, low=0.0, high=0.0)]
+        for period in range(1, periods):
+            pair = runs.take((runs.period == period) | (runs.period == start[runs.word]))
+            sizes = self._ruler.sizes(replace(pair, period=(pair.period == period).astype(np.int64)))
+            parts.append(sizes.with_columns(at=pl.lit(period, pl.Int64)))
+        return pl.concat(parts, how="diagonal")
+
+    def _turns(self, runs: Runs, words: Integers) -> pl.DataFrame:
+        turns = find_turns(self._gauge, runs, len(self._series.labels))
+        return turns.with_columns(kind=self._kinds.gather(words).gather(turns["id"]))
+
+    def _change_points(self, runs: Runs, asked: Integers) -> pl.DataFrame:
+        """Binary segmentation: test each word's best cut and, where it holds, the stretches on either side."""
+        found, stretches = [pl.DataFrame(schema={"id": pl.Int64, "at": pl.Int64})], [runs]
+        while stretches:
+            runs = stretches.pop()
+            own = self._turns(runs, asked).with_columns(peer=False)
+            tested = beyond_drift(pl.concat([self._peers, own], how="diagonal"))
+            turns = tested.filter(~pl.col("peer"), pl.col("p") <= TURN_LEVEL).select("id", at="cut")
+            cuts = np.zeros(len(asked), np.int64)
+            cuts[turns["id"].to_numpy()] = turns["at"].to_numpy()
+            trifles = self._ruler.sizes(runs.split_at(cuts)).filter(IS_TRIFLE)
+            cuts[trifles["id"].to_numpy()] = 0
+            if cuts.any():
+                found.append(turns.join(trifles, on="id", how="anti"))
+                cut = cuts[runs.word]
+                stretches += [runs.take(runs.period < cut), runs.take((runs.period >= cut) & (cut > 0))]
+        return pl.concat(found)
+
+
+def pair_timeline(series: Series, vectors: Vectors, words: Sequence[str], other: str) -> Answer:
+    """How alike each word's contexts are to the other's in each period, from 0 to 1: `similarity`, `low`, `high`."""
+    if other in words:
+        raise SettingError(
+            f'"{other}" is given twice, and always resembles itself. Name two different words.'
+        )
+    units = series.units(each_period=True)
+    ruler = Ruler(series, vectors, units)
+    table = pl.concat(
+        _likeness(ruler, Index(series, units, _ids(series, [word, other])).runs(), series.labels).select(
+            pl.lit(word).alias("word"), pl.lit(other).alias("other"), pl.all()
+        )
+        for word in words
+    )
+    blank = f"A period is blank unless {FEWEST_UNITS} or more units use each of the words."
+    return Answer(table, [units.note] + [blank] * table["similarity"].has_nulls())
+
+
+def _likeness(ruler: Ruler, runs: Runs, labels: Sequence[str]) -> pl.DataFrame:
+    runs = runs.take(np.lexsort((runs.unit, runs.period)))
+    # Each period is one question, and the two words are its sides.
+    sizes = ruler.sizes(replace(runs, word=runs.period, period=runs.word), narrow=np.inf)
+    table = _periods(labels).join(sizes, left_on="at", right_on="id", how="left", maintain_order="left")
+    opposites = {"similarity": "score", "low": "high", "high": "low"}
+    alike = {name: (1 - pl.col(source)).clip(0, 1) for name, source in opposites.items()}
+    return table.select("period", **alike)
+
+
+def _ids(series: Series, words: Sequence[str]) -> Integers:
+    """Of those words that the text has, in the order of the vocabulary."""
+    wanted = set(words)
+    return np.array([number for number, word in enumerate(series.stream.words) if word in wanted], np.int64)
+
+
+def _periods(labels: Sequence[str]) -> pl.DataFrame:
+    return pl.DataFrame({"period": list(labels), "at": np.arange(len(labels))})

@@ -1,0 +1,1 @@
+"""Questions put to each period's own vectors: neighbours, maps, stability and alignment."""

@@ -1,0 +1,139 @@
+"""A word's nearest words, averaged over a model's replicates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.words.frequency import frequency
+from wordtide.corpus.periods import Period
+from wordtide.corpus.tokenise import plain
+from wordtide.embed.models import Model
+from wordtide.embed.vectors import Vectors
+from wordtide.errors import WordNotFound
+
+NEIGHBOURS = {
+    "word": pl.String,
+    "period": pl.String,
+    "rank": pl.Int64,
+    "neighbour": pl.String,
+    "similarity": pl.Float64,
+    "support": pl.Float64,
+}
+_SIMILARITIES_AT_ONCE = 20_000_000
+_MOST_PERIODS_NAMED = 8
+STEADY_USES = 20
+FEWEST_CANDIDATES = 2000
+
+
+def has_vector(model: Model, word: str) -> bool:
+    return model.replicates[0].vector(word) is not None
+
+
+def _candidates(model: Model) -> int:
+    """How many of the commonest words may be neighbours. The rarest come close to others by chance."""
+    counts = model.replicates[0].counts
+    if counts is None or len(model.replicates) == 1:
+        return len(model.words)
+    return min(max(int((counts >= STEADY_USES).sum()), FEWEST_CANDIDATES), len(counts))
+
+
+def nearest(model: Model, words: Sequence[str], top: int) -> pl.DataFrame:
+    """Neighbours by mean cosine. Support is the share of replicates with that neighbour in their own top."""
+    known = [word for word in words if has_vector(model, word)]
+    names = pl.Series(model.words[: _candidates(model)])
+    top = min(top, len(names) - 1)
+    step = max(_SIMILARITIES_AT_ONCE // (len(names) * len(model.replicates)), 1)
+    tables = [pl.DataFrame(schema=NEIGHBOURS)]
+    for start in range(0, len(known), step):
+        chunk = known[start : start + step]
+        cosines = [_cosines(vectors, chunk, model.index, len(names)) for vectors in model.replicates]
+        mean = sum(cosines[1:], cosines[0]) / len(cosines)
+        best = _best(mean, top)
+        steady = [
+            np.take_along_axis(one, best, 1) >= np.partition(one, -top, axis=1)[:, [-top]]
+            for one in cosines
+            if len(cosines) > 1
+        ]
+        columns = {
+            "word": pl.Series(chunk)[np.repeat(np.arange(len(chunk)), top)],
+            "period": model.label,
+            "rank": np.tile(np.arange(1, top + 1), len(chunk)),
+            "neighbour": names[best.ravel()],
+            "similarity": np.take_along_axis(mean, best, 1).ravel().astype(np.float64).clip(-1, 1).round(6),
+            "support": np.mean(steady, axis=0).ravel() if steady else None,
+        }
+        tables.append(pl.DataFrame(columns, schema=NEIGHBOURS))
+    return pl.concat(tables)
+
+
+def _cosines(
+    vectors: Vectors, words: Sequence[str], rows: dict[str, int], candidates: int
+) -> NDArray[np.float32]:
+    queries = [vectors.matrix[rows[word]] if word in rows else vectors.vector(word) for word in words]
+    cosines = Vectors(list(words), np.array(queries)).unit @ vectors.unit[:candidates].T
+    for number, word in enumerate(words):
+        if rows.get(word, candidates) < candidates:
+            cosines[number, rows[word]] = -np.inf
+    return cosines
+
+
+def _best(scores: NDArray[np.floating], top: int) -> NDArray[np.intp]:
+    best = np.sort(np.argpartition(scores, -top, axis=1)[:, -top:], axis=1)
+    order = np.argsort(-np.take_along_axis(scores, best, 1), axis=1, kind="stable")
+    return np.take_along_axis(best, order, 1)
+
+
+def neighbours(inquiry: Inquiry, queries: Sequence[str], periods: Sequence[Period], top: int) -> Answer:
+    models = inquiry.models(periods)
+    words, notes = inquiry.words(queries, also=lambda word: any(has_vector(model, word) for model in models))
+    table = pl.concat(nearest(model, words, top) for model in models)
+    served = dict(table.group_by("word").agg(pl.n_unique("period")).rows())
+    if lacking := [word for word in words if served.get(word, 0) < len(periods)]:
+        counts = frequency(inquiry, lacking, periods).join(
+            table, on=["word", "period"], how="anti", maintain_order="left"
+        )
+        notes += [no_vector(inquiry, rows) for rows in counts.partition_by("word")]
+    if table.is_empty():
+        raise WordNotFound(" ".join(notes[:_MOST_PERIODS_NAMED]))
+    return Answer(table.sort(pl.col("word").cast(pl.Enum(words)), maintain_order=True), notes)
+
+
+def glossed(table: pl.DataFrame, glosses: list[tuple[str, str]]) -> pl.DataFrame:
+    """Add each neighbour's gloss, found whatever its case and accents unless the exact word is listed."""
+    pairs = pl.DataFrame(glosses, schema={"word": pl.String, "gloss": pl.String}, orient="row")
+    exact, loose = dict(glosses), dict(pairs.select(plain(pl.col("word")), "gloss").rows())
+    neighbour = pl.col("neighbour")
+    found = (
+        key.replace_strict(known, default=None, return_dtype=pl.String)
+        for key, known in ((neighbour, exact), (plain(neighbour), loose))
+    )
+    return table.with_columns(gloss=pl.coalesce(found))
+
+
+def is_unmodelled(inquiry: Inquiry, word: str) -> bool:
+    """Whether it is a phrase or a stop word, which no number of uses gives a vector."""
+    return " " in word or word in inquiry.corpus.lexicon(inquiry.plan.wording).stop_words
+
+
+def no_vector(inquiry: Inquiry, counts: pl.DataFrame) -> str:
+    """Why one word has no vector in some periods, given its counts there, and the remedy."""
+    word, needed = counts["word"][0], inquiry.plan.training.min_count
+    if " " in word:
+        return f'"{word}" is a phrase, and only words have vectors. List it in a file, and train with --phrases FILE.'
+    if word in inquiry.corpus.lexicon(inquiry.plan.wording).stop_words:
+        return f'"{word}" has no vector, since it is a stop word. Train with --no-drop-stop-words.'
+    places = [
+        f"{period} ({count} {'use' if count == 1 else 'uses'})" if count else f"{period} (absent)"
+        for period, count in counts.select("period", "count").head(_MOST_PERIODS_NAMED).rows()
+    ]
+    more = f" and {len(counts) - len(places)} more periods" if len(counts) > len(places) else ""
+    fewest = counts.filter(pl.col("count").is_between(1, needed - 1))["count"].min()
+    remedy = (
+        f": {needed} uses are needed. Train with --min-count {fewest!s}, or with longer periods."
+        if fewest
+        else "."
+    )
+    return f'"{word}" has no vector in {", ".join(places)}{more}{remedy}'

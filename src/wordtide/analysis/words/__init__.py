@@ -1,0 +1,1 @@
+"""Questions put to the text itself: counts, sentences and spellings."""

@@ -1,0 +1,117 @@
+"""Real sentences: those most typical of a period's use of a word, or every use."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.words.frequency import labelled
+from wordtide.corpus import concordance
+from wordtide.corpus.periods import Period
+
+_CANDIDATES = 300
+_WIDTH = 5
+_READABLE_CHARACTERS = (40, 320)
+_SHORTLIST = 6
+
+
+def examples(
+    inquiry: Inquiry,
+    query: str,
+    periods: Sequence[Period],
+    *,
+    top: int | None,
+    every: bool,
+    near: str | None,
+    offset: int,
+) -> Answer:
+    words, notes = inquiry.words([query])
+    found = inquiry.uses(words, inquiry.documents)
+    if near:
+        found = found.join(
+            inquiry.uses(inquiry.words([near])[0], inquiry.documents),
+            on=["row", "sentence"],
+            how="semi",
+            maintain_order="left",
+        )
+    found = found.with_columns(id=inquiry.documents["id"][found["row"]])
+    placed = _placed(found, periods)
+    if every:
+        notes.append(
+            f"{len(placed):,} uses"
+            + (
+                f'; {outside:,} more are in no chosen period. The period "all" takes them in.'
+                if (outside := len(found.join(placed, on="id", how="anti")))
+                else "."
+            )
+        )
+        return Answer(_quoted(inquiry, placed.slice(offset, top)), notes)
+    if empty := [period.label for period in periods if not period.tokens]:
+        notes.append(f"There is no text in {', '.join(empty)}.")
+    if absent := [p.label for p in periods if p.tokens and p.label not in placed["period"]]:
+        notes.append(f'"{query}"{f" with {near}" if near else ""} does not occur in {", ".join(absent)}.')
+    # Uses in the study's other periods show what is special to these.
+    others = _placed(found.join(placed, on="id", how="anti"), [Period("", inquiry.documents)])
+    return Answer(_typical(inquiry, pl.concat([placed, others]), top or 5), notes)
+
+
+def _placed(found: pl.DataFrame, periods: Sequence[Period]) -> pl.DataFrame:
+    return labelled(periods).join(found, on="id", maintain_order="left_right")
+
+
+def cited(inquiry: Inquiry, found: pl.DataFrame) -> pl.DataFrame:
+    """A row for each use: year, author, document, sentence, left, match, right."""
+    sources = inquiry.documents.select("year", "author", document="id")[found["row"]]
+    pieces = concordance.quote(inquiry.corpus, found, inquiry.documents)
+    return sources.hstack(pieces.select(pl.concat_str(pl.all()).alias("sentence"), pl.all()))
+
+
+def _quoted(inquiry: Inquiry, found: pl.DataFrame) -> pl.DataFrame:
+    return found.select("period").hstack(cited(inquiry, found))
+
+
+def _typical(inquiry: Inquiry, found: pl.DataFrame, top: int) -> pl.DataFrame:
+    """A use is typical when the words around it recur in that period's uses more than elsewhere."""
+    turn = pl.int_range(pl.len())
+    # Each document's first uses come first, in an order that is scattered over the period but repeatable.
+    scattered = found.unique(["period", "row", "sentence"], keep="first", maintain_order=True).with_columns(
+        order=pl.col("period").rle_id(),
+        round=turn.over("period", "row"),
+        scatter=(pl.col("row") * 7919 + pl.col("sentence")) * 2654435761 % 2**32,
+    )
+    pool = scattered.sort("order", "round", "scatter").filter(turn.over("period") < max(_CANDIDATES, top))
+    pool = pool.with_columns(_typicality(inquiry, pool)).filter(pl.col("period") != "")
+    pool = pool.sort("order", -pl.col("typicality"), "scatter").with_columns(round=turn.over("period", "row"))
+    shortlist = pool.sort("order", "round", maintain_order=True).filter(
+        turn.over("period") < _SHORTLIST * top
+    )
+    voice = pl.coalesce("author", "document")
+    sentences = _quoted(inquiry, shortlist).with_columns(
+        shortlist["order"], awkward=~pl.col("sentence").str.len_chars().is_between(*_READABLE_CHARACTERS)
+    )
+    sentences = sentences.unique(["period", "sentence"], keep="first", maintain_order=True).sort(
+        "order", "awkward", maintain_order=True
+    )
+    spread = sentences.sort(
+        "order", turn.over("period", "document"), "awkward", turn.over("period", voice), maintain_order=True
+    )
+    return spread.filter(turn.over("period") < top).drop("order", "awkward")
+
+
+def _typicality(inquiry: Inquiry, pool: pl.DataFrame) -> pl.Series:
+    corpus, wording = inquiry.corpus, inquiry.plan.wording
+    around = concordance.surroundings(corpus, wording, pool, inquiry.documents, _WIDTH).unique(
+        ["use", "word"]
+    )
+    around = around.hstack(pool.select("period", "row", uses=pl.len().over("period"))[around["use"]])
+    vocabulary = corpus.vocabulary(wording)
+    by_chance = vocabulary.select("word", chance=2 * _WIDTH * pl.col("count") / pl.sum("count"))
+    here, uses = pl.len().over("period", "word"), pl.col("uses")
+    elsewhere = (pl.len().over("word") - here) / (len(pool) - uses).clip(1)
+    other_documents = pl.col("row").n_unique().over("period", "word") - 1
+    surprise = (other_documents / uses / (elsewhere + pl.col("chance"))).log().clip(0)
+    weights = around.join(by_chance, on="word").select(
+        "use", weight=(surprise * other_documents.sqrt()).round(6)
+    )
+    totals = weights.group_by("use").agg(pl.sum("weight").round(4))
+    return pl.zeros(len(pool), eager=True).scatter(totals["use"], totals["weight"]).alias("typicality")

@@ -1,0 +1,160 @@
+"""Sorting what was given to `add` into files, rows of text, metadata tables and what is already stored."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from wordtide.corpus.ingest.items import Item, by_date, origin_of, row_items
+from wordtide.errors import InputError
+from wordtide.files import digest
+from wordtide.read import formats
+from wordtide.read.cells import as_text
+from wordtide.read.document import Document
+from wordtide.read.records import documents_from, text_column
+from wordtide.read.sources import Source, find_sources
+from wordtide.read.tables import is_table, read_parts, read_table
+from wordtide.settings import Intake
+
+Tables = dict[str, tuple[str, pl.DataFrame]]
+"""Metadata tables by their origin, each with the name to show."""
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the user named, before the study is opened."""
+
+    sources: list[Source]
+    data: list[Any]
+    """Data frames and iterables of documents."""
+    tables: Tables
+    notes: list[str]
+
+
+def gather(inputs: Iterable[Any], metadata: Any, encoding: str | None) -> Given:
+    paths, data = _paths_and_data(inputs)
+    sources = formats.group(find_sources(paths))
+    tables: Tables = {}
+    notes: list[str] = []
+    for table in metadata if isinstance(metadata, list | tuple) else [metadata]:
+        if hasattr(table, "columns"):
+            columns = {str(name): [*map(as_text, table[name])] for name in table.columns}
+            frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
+            tables[f"memory:{digest(frame.columns, frame[:, 0].to_list())}"] = "the data frame", frame
+        else:
+            for source in find_sources([table]):
+                tables[_place(source)] = source.name, read_table(source, encoding, notes.append)
+    if not (sources or data or tables):
+        raise InputError(
+            "There is nothing to add: no files were found. Name files, folders or a table of texts."
+        )
+    return Given([source for source in sources if _place(source) not in tables], data, tables, notes)
+
+
+def _paths_and_data(inputs: Iterable[Any]) -> tuple[list[Any], list[Any]]:
+    """A string is a path, and so are the members of a list of paths that exist. The rest is data."""
+    paths: list[Any] = []
+    data: list[Any] = []
+    for given in inputs:
+        if isinstance(given, str | os.PathLike):
+            paths.append(given)
+        elif isinstance(given, Document | Mapping):
+            data.append([given])
+        elif isinstance(given, pl.LazyFrame) or hasattr(given, "columns") or not isinstance(given, Iterable):
+            data.append(given)
+        else:
+            members = iter(given)
+            first = list(islice(members, 1))
+            if first and _is_path(first[0]):
+                paths += [*first, *members]
+            elif first:
+                data.append(chain(first, members))
+    return paths, data
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and os.path.lexists(value))
+
+
+def _place(source: Source) -> str:
+    return f"{source.path}/{source.member}" if source.member else str(source.path)
+
+
+@dataclass(kw_only=True)
+class Inputs:
+    """The given sources and data, sorted by what is to be done with them."""
+
+    given: Given
+    intake: Intake
+    text_column: str | None
+    date_column: str | None
+    remembered_date_column: str | None
+
+    files: list[Item] = field(default_factory=list)
+    rows: list[Iterator[Item]] = field(default_factory=list)
+    tables: Tables = field(default_factory=dict)
+    """Metadata tables that lay among the texts."""
+    unchanged: set[str] = field(default_factory=set)
+    size: float = 0
+    notes: list[str] = field(default_factory=list)
+
+    def sort(self, study: Path, stored: pl.DataFrame) -> None:
+        intake = self.intake
+        # A file that could not be read is tried again, since the cause may have been mended.
+        whole = stored.filter((pl.col("verdict") != "unreadable").all().over("origin"))
+        known = set(whole.select("origin", "version", "language").rows())
+        # A file that was read with a named encoding or column stays so when it is added again without.
+        known |= {(origin, version.partition("+")[0], language) for origin, version, language in known}
+        for source in self.given.sources:
+            tabular = is_table(source)
+            origin = origin_of(source, study, (intake.as_is, intake.repair, intake.ocr, intake.verdict))
+            if any(named := (intake.encoding, *((self.text_column, self.date_column) if tabular else ()))):
+                origin["version"] += f"+{digest(named)}"
+            if (origin["origin"], origin["version"], intake.language) in known:
+                self.unchanged.add(origin["origin"])
+            elif tabular:
+                self._sort_table(source, origin)
+            else:
+                self._add_file(source, origin, source.size)
+        self.rows += [row_items(self._documents(rows, self.text_column), None, 0) for rows in self.given.data]
+
+    def _add_file(self, content: Source | Document, origin: dict[str, Any], size: int) -> None:
+        self.files.append(Item(content, origin, size))
+        self.size += size
+
+    def _sort_table(self, source: Source, origin: dict[str, Any]) -> None:
+        """A table is read once now, to find any fault, and again in its turn, so that none stays in memory."""
+        try:
+            parts = filter(len, read_parts(source, self.intake.encoding, self.notes.append))
+            if (first := next(parts, None)) is None:
+                raise InputError(f"{source.name} has no rows. Check that the table was saved whole.")
+            if (text := self._text_column_of(first)) is None:
+                self.tables[_place(source)] = source.name, pl.concat([first, *parts], how="diagonal")
+                return
+            height = len(first) + sum(map(len, parts))
+        except InputError as error:
+            if len(self.given.sources) == 1:
+                raise
+            self._add_file(Document(text="", problem=str(error)), origin, source.size)
+            return
+        again = read_parts(source, self.intake.encoding, lambda _: None)
+        rows = (row for part in again for row in part.iter_rows(named=True))
+        self.rows.append(by_date(row_items(self._documents(rows, text), origin, source.size / height)))
+        self.size += source.size
+
+    def _text_column_of(self, table: pl.DataFrame) -> str | None:
+        # Beside the texts that it describes, a metadata table lacks the column that --text-column names.
+        headings = {heading.lower() for heading in table.columns}
+        if self.text_column is not None and self.text_column.strip().lower() in headings:
+            return text_column(table, self.text_column)
+        lists_files = "text" not in headings and headings & {"file", "filename"}
+        return None if lists_files and len(self.given.sources) > 1 else text_column(table)
+
+    def _documents(self, rows: Any, text: str | None) -> Iterator[Document]:
+        alone = len(self.given.sources) + len(self.given.data) + len(self.given.tables) == 1
+        date = self.date_column or self.remembered_date_column
+        return documents_from(rows, text=text, date=date, needs_date=alone and self.date_column is not None)

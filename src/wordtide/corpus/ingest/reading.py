@@ -1,0 +1,114 @@
+"""Reading new and changed inputs into segments, on all cores."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+
+import polars as pl
+
+from wordtide.corpus.ingest.batch import FACTS, SEGMENT_CHARACTERS, Batch, read_item, store_batch
+from wordtide.corpus.ingest.items import ORIGINS, Item
+from wordtide.files import digest
+from wordtide.jobs import Executor
+from wordtide.languages import DEFINED
+from wordtide.languages.detect import detect_language
+from wordtide.progress import task
+from wordtide.read import formats
+from wordtide.read.document import Document
+from wordtide.read.sources import Source
+from wordtide.settings import Intake
+
+_ITEMS_IN_A_BATCH = 50_000
+_RISKY_FILES_IN_A_BATCH = 4
+_LANGUAGE_SAMPLES = 15
+_FEW_CHARACTERS = 100
+_CRASHED = "The reader crashed or hung on this file, which is probably damaged. Fetch or save it again."
+
+
+def sniff_language(items: list[Item], intake: Intake, executor: Executor) -> str | None:
+    """The language of most of the text in some items spread over the input."""
+    step = max(len(items) // _LANGUAGE_SAMPLES, 1)
+    chosen = [Batch(Path(), [item.content], replace(intake, ocr=False)) for item in items[::step]]
+    if any(batch.is_risky for batch in chosen):
+        samples = [sample or "" for _, sample in executor.isolate(_sample, chosen)]
+    else:
+        samples = [_sample(batch) for batch in chosen]
+    votes: Counter[str] = Counter()
+    long_enough = [sample for sample in samples if len(sample) >= 500] or [" ".join(samples)]
+    for sample in filter(str.strip, long_enough):
+        votes[detect_language(sample)] += len(sample)
+    # A few words fit some rare language by chance, and the study would keep it for all later texts.
+    likely = (code for code, _ in votes.most_common(1) if code in DEFINED or votes.total() > _FEW_CHARACTERS)
+    return next(likely, None)
+
+
+def _sample(batch: Batch) -> str:
+    text = " ".join(document.text for document in islice(read_item(batch.items[0], batch.intake), 3))
+    return text[max(len(text) // 2 - 2000, 0) :][:4000]
+
+
+def ingest(
+    items: Iterable[Item], total: float | None, store: Path, salt: object, intake: Intake, executor: Executor
+) -> pl.DataFrame:
+    """Store the items under `store` and give a row of facts for each document."""
+
+    def job_of(group: list[Item]) -> _Job:
+        known_by = [(item.origin["origin"], item.origin["version"]) for item in group]
+        folder = store / digest(salt, intake, known_by, getattr(group[0].content, "id", None))
+        return _Job(Batch(folder, [item.content for item in group], intake), group)
+
+    tables = [pl.DataFrame(schema=FACTS | ORIGINS).drop("item")]
+    with task("Reading", total) as advance:
+        for job, facts in _finish(map(job_of, _groups(items)), job_of, executor):
+            origins = pl.DataFrame([item.origin for item in job.items], schema=ORIGINS)
+            tables.append(facts.drop("item").hstack(origins[facts["item"]]))
+            advance(sum(item.weight for item in job.items))
+    return pl.concat(tables)
+
+
+@dataclass(frozen=True)
+class _Job:
+    batch: Batch
+    items: list[Item]
+
+
+def _run(job: _Job) -> pl.DataFrame:
+    return store_batch(job.batch)
+
+
+def _finish(
+    jobs: Iterator[_Job], job_of: Callable[[list[Item]], _Job], executor: Executor
+) -> Iterator[tuple[_Job, pl.DataFrame]]:
+    """Run the jobs. A batch that crashes is read again file by file, so that only the culprit is lost."""
+    first = list(islice(jobs, 2))
+    if len(first) == 1 and not first[0].batch.is_risky:
+        yield first[0], _run(first[0])
+        return
+    suspects: list[Item] = []
+    for job, facts in executor.isolate(_run, chain(first, jobs)):
+        if facts is None:
+            suspects += job.items
+        else:
+            yield job, facts
+    for job, facts in executor.isolate(_run, (job_of([item]) for item in suspects)):
+        if facts is None:
+            lost = Document(text="", id=getattr(job.items[0].content, "id", None), problem=_CRASHED)
+            facts = store_batch(replace(job.batch, items=[lost]))
+        yield job, facts
+
+
+def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
+    group: list[Item] = []
+    load = 0.0
+    for item in items:
+        group.append(item)
+        risky = isinstance(item.content, Source) and formats.is_risky(item.content)
+        least = 1 / (_RISKY_FILES_IN_A_BATCH if risky else _ITEMS_IN_A_BATCH)
+        load += max(item.size / SEGMENT_CHARACTERS, least)
+        if load >= 1:
+            yield group
+            group, load = [], 0
+    if group:
+        yield group

@@ -1,0 +1,190 @@
+"""The context of a use as a vector: what the words around it mean, in one model of all the text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from wordtide.corpus.stream import Stream
+from wordtide.embed.kernel.simd import LANES, at, prefetch, prefetch_run
+from wordtide.embed.vectors import Vectors
+from wordtide.statistics.arrays import Floats, Integers, Matrix
+from wordtide.statistics.uses import position_type
+
+HABITUAL = 0.1
+"""A word that stands by this share of the uses counts half, so that a set phrase is not a new meaning."""
+EDGE_WEIGHT = 1.5
+_ROWS_AT_ONCE = 16_384
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    """One way to look at the words around a use."""
+
+    window: int
+    reach: float
+    """A word counts half when this many stand between it and the use."""
+    common: float
+    """A word that makes up this share of the text counts half."""
+    whiten: float
+    """From 0, which keeps the spread of the vectors, to 1, which makes it the same in every direction."""
+    edge: int
+    """Extra dimensions for the word just before the use, and as many for the word just after."""
+
+
+SUBJECT = View(window=20, reach=5, common=0.0001, whiten=0.5, edge=0)
+"""What a use is about. It gives the size of a change."""
+WORDING = View(window=5, reach=2, common=0.003, whiten=1, edge=32)
+"""Exactly what company a use keeps, and in what order. Authors differ less in this, so it gives the test."""
+
+
+class Contexts:
+    """Uses are named by their positions in `stream.ids`. A context ends where its sentence does."""
+
+    def __init__(self, stream: Stream, vectors: Vectors, view: View) -> None:
+        self.view, self._ids = view, stream.ids
+        opens = np.zeros(len(stream.ids) + 1, bool)
+        opens[stream.sentence_starts] = True
+        self._opens = np.packbits(opens, bitorder="little")
+        self._table = _word_table(stream, vectors, view)
+        self.dim = self._table.shape[1] + 2 * min(view.edge, self._table.shape[1])
+
+    def of(self, positions: NDArray[np.integer]) -> Matrix:
+        """A unit vector for each of these uses of one word, or zeros where no known word stands near it."""
+        rows = np.arange(len(positions))[None]
+        ones = np.ones_like(rows)
+        return np.asarray(self.means(positions.astype(position_type(self._ids)), rows, ones, ones)[0])
+
+    def means(
+        self, positions: NDArray[np.integer], first: Integers, count: Integers, heard: Integers
+    ) -> Matrix:
+        """The mean context of `heard` evenly spaced uses from each `positions[first : first + count]`.
+
+        A row of `first` is about one word.
+        """
+        out = np.zeros((*first.shape, self.dim), np.float32)
+        nearness = (self.view.reach / (self.view.reach + np.arange(self.view.window))).astype(np.float32)
+        _mean_contexts(self._ids, self._opens, self._table, nearness, positions, first, count, heard, out)
+        return out
+
+
+def _word_table(stream: Stream, vectors: Vectors, view: View) -> Matrix:
+    """Each word's vector at the length of its weight, or zeros. The table is large, so it is made in place.
+
+    Vectors are centred on running text and turned to the principal axes, the widest first, whose spread is evened.
+    """
+    rows = np.array([vectors.index.get(word, -1) for word in stream.words], np.int64)
+    share = stream.counts * (rows >= 0) / max(stream.counts.sum(), 1)
+    weights = view.common / (view.common + share) * (share > 0)
+    say = (share * weights / np.maximum(share @ weights, 1e-30)).astype(np.float32)
+    table = np.asarray(vectors.matrix[rows], np.float32)
+    blocks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(table), _ROWS_AT_ONCE)]
+    _resize(table, 1)
+    table -= say @ table
+    scatter = np.zeros((table.shape[1],) * 2, np.float32)
+    for block in blocks:
+        scatter += (table[block].T * say[block]) @ table[block]
+    spread, axes = np.linalg.eigh(scatter)
+    axes = (axes / (spread + 0.1 * spread.mean() + 1e-12) ** (view.whiten / 2))[:, ::-1].copy()
+    for block in blocks:
+        table[block] = table[block] @ axes
+    _resize(table, weights)
+    return table
+
+
+def _resize(table: Matrix, lengths: Floats | float) -> None:
+    table *= (lengths / np.maximum(np.sqrt(np.vecdot(table, table)), 1e-12)).astype(np.float32)[:, None]
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _mean_contexts(
+    ids: NDArray[np.int32],
+    opens: NDArray[np.uint8],
+    table: Matrix,
+    nearness: Matrix,
+    positions: NDArray[np.integer],
+    first: Integers,
+    count: Integers,
+    heard: Integers,
+    out: Matrix,
+) -> None:
+    """`opens` has a bit for each token, set where a sentence begins."""
+    dim, window = table.shape[1], len(nearness)
+    edge = (out.shape[2] - dim) // 2
+    use = np.empty(out.shape[2], np.float32)
+    met = np.zeros(len(table), np.float32)
+    most = 0
+    for question in range(len(first)):
+        most = max(most, heard[question].sum())
+    centres = np.empty(most, np.int64)
+    # The words around each use and their nearness, padded with weightless ones to be added four at a time.
+    around = np.empty((most, 2 * window + 3), np.int32)
+    near = np.empty((most, 2 * window + 3), np.float32)
+    sizes, beside = np.empty(most, np.int64), np.empty((most, 2), np.int64)
+    for question in range(len(first)):
+        # Find the uses in a loop of their own, so that the processor fetches many from memory at once.
+        uses = 0
+        for row in range(first.shape[1]):
+            taken = heard[question, row]
+            for sample in range(taken):
+                centres[uses] = positions[first[question, row] + sample * count[question, row] // taken]
+                uses += 1
+        for index in range(uses):
+            ahead = centres[min(index + 4, uses - 1)]
+            for reach in (-window, 0, window):
+                prefetch(at(ids, 0), ahead + reach)
+            prefetch(at(opens, 0), ahead >> 3)
+            size, own = 0, ids[centres[index]]
+            for side in range(2):
+                spot, beside[index, side] = centres[index], -1
+                for distance in range(window):
+                    if opens[(spot + side) >> 3] >> ((spot + side) & 7) & 1:
+                        break
+                    spot += 2 * side - 1
+                    if ids[spot] != own:
+                        if distance == 0:
+                            beside[index, side] = size
+                        around[index, size], near[index, size] = ids[spot], nearness[distance]
+                        met[ids[spot]] += nearness[distance]
+                        size += 1
+            for padding in range(size, size + 3):
+                around[index, padding], near[index, padding] = 0, 0
+            sizes[index] = size
+        habit = np.float32(1 + HABITUAL * uses)
+        for index in range(uses):
+            for place in range(sizes[index]):
+                near[index, place] *= habit / (habit + met[around[index, place]])
+        index = 0
+        for row in range(first.shape[1]):
+            taken = heard[question, row]
+            for _ in range(taken):
+                coming = min(index + 1, uses - 1)
+                for place in range(sizes[coming]):
+                    # A row may start anywhere in a cache line, and so reach into one more.
+                    prefetch_run(at(table, 0), around[coming, place] * dim, dim + 2 * LANES - 1)
+                use[:] = 0
+                for place in range(0, sizes[index], 4):
+                    a, b = around[index, place], around[index, place + 1]
+                    c, d = around[index, place + 2], around[index, place + 3]
+                    p, q = near[index, place], near[index, place + 1]
+                    r, s = near[index, place + 2], near[index, place + 3]
+                    for j in range(dim):
+                        use[j] += p * table[a, j] + q * table[b, j] + r * table[c, j] + s * table[d, j]
+                for side in range(2):
+                    slot = beside[index, side]
+                    if slot >= 0:
+                        part, word = use[dim + side * edge :], around[index, slot]
+                        weight = np.float32(EDGE_WEIGHT) * near[index, slot]
+                        for j in range(edge):
+                            part[j] = weight * table[word, j]
+                square = np.float32(1e-12)
+                for j in range(len(use)):
+                    square += use[j] * use[j]
+                scale = np.float32(1 / (np.sqrt(square) * taken))
+                for j in range(len(use)):
+                    out[question, row, j] += scale * use[j]
+                index += 1
+        for index in range(uses):
+            for place in range(sizes[index]):
+                met[around[index, place]] = 0

@@ -1,0 +1,86 @@
+"""New and lost words: common on one side, all but absent on the other, and not through a few units."""
+
+import numpy as np
+import polars as pl
+from scipy import special
+
+from wordtide.corpus.segment import spans
+from wordtide.corpus.tokenise import starts_of
+from wordtide.statistics.arrays import Floats, Integers
+from wordtide.statistics.units import units_by_cut
+from wordtide.statistics.uses import Runs
+
+RARER = 20
+"""How many times rarer the word must be on its scarce side."""
+ESTABLISHED = 20
+"""A word that this many units use on its scarce side is not absent there, however much it grew."""
+FAMILIAR = 0.25
+"""A unit knows a word if it uses it at this share of its overall rate."""
+
+
+class Arrivals:
+    def __init__(self, cells: Runs, periods: int) -> None:
+        """`cells` are those of an `Index`."""
+        self._periods, text = periods, cells.tally(periods, 1, cells.count).cumsum(1)[0]
+        self._tokens = text[-1]
+        # These two have a row for each side, and a column for each cut.
+        self._text = np.stack([text[:-1], text[-1] - text[:-1]])
+        self._units = units_by_cut(cells.unit, cells.period, periods)
+        self._cells, self._before_cell = cells.unit * periods + cells.period, starts_of(cells.count)
+
+    def candidates(self, runs: Runs) -> pl.DataFrame:
+        """`id`, `kind` (new or lost), `cut`, `p` and `force`: how striking the contrast is."""
+        counts = runs.tally(self._periods, 0, runs.count).cumsum(1)
+        totals, words = counts[:, -1], np.arange(len(counts))
+        sides = np.stack([counts[:, :-1], totals[:, None] - counts[:, :-1]])
+        rates = sides / np.maximum(1, self._text)[:, None]
+        fit = special.xlogy(sides, rates).sum(0)
+        best = fit.argmax(1)
+        force = fit[words, best] - special.xlogy(totals, totals / self._tokens)
+        before, after = rates[:, words, best]
+        lopsided = np.maximum(before, after) > RARER * np.minimum(before, after)
+        rich, cuts = (after > before).astype(np.int64), best + 1
+
+        runs = runs.take(lopsided[runs.word]).split_at(cuts)
+        knows = runs.count / self._lengths(runs, cuts) >= FAMILIAR * totals[runs.word] / self._tokens
+        knowing, using = runs.tally(2, len(words), knows), runs.tally(2, len(words))
+        ids = np.flatnonzero((using[words, 1 - rich] < ESTABLISHED) & (_books(runs, len(words)) > 1))
+        side = np.stack([rich[ids], 1 - rich[ids]])
+        hits, units = knowing[ids, side], self._units[side, best[ids]]
+        # Longer units meet more words by chance. One unit is left out, as in the test of meaning.
+        length = self._text[side, best[ids]] / np.maximum(units, 1)
+        odds = np.maximum(1, length[0] / np.maximum(1, length[1]))
+        p = (
+            2
+            * (self._periods - 1)
+            * _fisher(np.maximum(hits[0] - 1, 0), hits[1], units[0] - 1, units[1], odds)
+        )
+        kind = pl.Series(["lost", "new"]).gather(rich[ids])
+        table = pl.DataFrame({"id": ids, "kind": kind, "cut": cuts[ids], "p": p, "force": force[ids]})
+        return table.filter(pl.col("p") < 1)
+
+    def _lengths(self, runs: Runs, cuts: Integers) -> Integers:
+        """The tokens of each run's unit on its side of the cut."""
+        cut = cuts[runs.word]
+        ends = np.where(runs.period, [cut, np.full_like(cut, self._periods)], [np.zeros_like(cut), cut])
+        first, last = self._before_cell[np.searchsorted(self._cells, runs.unit * self._periods + ends)]
+        return np.asarray(last - first)
+
+
+def _books(runs: Runs, words: int) -> Integers:
+    """How many different books use each word."""
+    span = runs.book.max(initial=0) + 1
+    return np.bincount(np.unique(runs.word * span + runs.book) // span, minlength=words)
+
+
+def _fisher(
+    hits: Integers, other_hits: Integers, units: Integers, other_units: Integers, odds: Floats
+) -> Floats:
+    """The upper tails of Fisher's noncentral hypergeometric distribution."""
+    total = hits + other_hits
+    low, high = np.maximum(0, total - other_units), np.minimum(total, units) + 1
+    own, test = spans(low, high), np.repeat(np.arange(len(hits)), high - low)
+    cells = np.stack([own, units[test] - own, total[test] - own, (other_units - total)[test] + own])
+    logs = own * np.log(odds)[test] - special.gammaln(cells + 1).sum(0)
+    chances = np.exp(logs - np.maximum.reduceat(logs, starts_of(high - low)[:-1])[test])
+    return np.bincount(test, chances * (own >= hits[test])) / np.bincount(test, chances)

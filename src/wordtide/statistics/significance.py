@@ -1,0 +1,130 @@
+"""How far each word's contexts moved between two sides, and how far chance alone would move them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from wordtide.corpus.stream import Stream
+from wordtide.embed.vectors import Vectors
+from wordtide.statistics.arrays import Floats, Integers, Matrix
+from wordtide.statistics.contexts import WORDING, Contexts
+from wordtide.statistics.twosample import Samples, two_sample
+from wordtide.statistics.units import FEWEST_UNITS, voice
+from wordtide.statistics.uses import Runs
+
+MOST_UNITS = 100
+MOST_USES = 16
+"""How many uses speak for one unit in the test."""
+FAINT = 0.005
+"""Added to the strength of a word's contexts, which can be near zero."""
+BATCH_ROWS = 8192
+
+Columns = dict[str, NDArray[np.number]]
+
+
+class Gauge:
+    """Tests runs of uses. Their periods are the two sides, 0 and 1."""
+
+    def __init__(self, stream: Stream, vectors: Vectors) -> None:
+        self._contexts = Contexts(stream, vectors, WORDING)
+
+    def tests(self, runs: Runs) -> pl.DataFrame:
+        """`id`, and what `drift.beyond_drift` needs, for each word with enough units."""
+        return tabulate([{"id": ids} | _test(samples) for ids, samples in self.batches(measurable(runs))], [])
+
+    def batches(self, runs: Runs) -> Iterator[tuple[Integers, Samples]]:
+        for rows in padded(runs):
+            heard = np.minimum(rows.count, MOST_USES)
+            means = self._contexts.means(rows.positions, rows.first, rows.count, heard)
+            yield rows.word[:, 0], samples_of(rows, means, voice(heard))
+
+
+def measurable(runs: Runs) -> Runs:
+    """The words with enough units on each side, and a sample of the units where there are many."""
+    return runs.take((runs.tally(2).min(1) >= FEWEST_UNITS)[runs.word]).thin(MOST_UNITS)
+
+
+def padded(runs: Runs) -> Iterator[Runs]:
+    """Batches with a row for each word, filled up with a count of 0. Words with as many units go together."""
+    _, first, sizes = np.unique(runs.word, return_index=True, return_counts=True)
+    order = np.argsort(-sizes, kind="stable")
+    while len(order):
+        width = sizes[order[0]]
+        chosen, order = np.split(order, [max(1, BATCH_ROWS // width)])
+        live = np.arange(width) < sizes[chosen, None]
+        rows = runs.take(first[chosen, None] + np.arange(width) * live)
+        rows.count[~live] = 0
+        yield rows
+
+
+def samples_of(rows: Runs, means: Matrix, weights: Floats) -> Samples:
+    live = rows.count > 0
+    return Samples(
+        vectors=means,
+        weights=weights.astype(np.float32),
+        sides=np.where(live, rows.period, -1),
+        twins=live & (np.diff(np.where(live, rows.unit, -1), append=-1) == 0),
+        books=np.where(live, rows.book, -1),
+    )
+
+
+def tabulate(parts: list[Columns], names: list[str]) -> pl.DataFrame:
+    """The measures of all batches. `id` and `names` are the columns of an empty table."""
+    if not parts:
+        return pl.DataFrame(schema={"id": pl.Int64} | dict.fromkeys(names, pl.Float64))
+    return pl.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+
+
+class Moves:
+    """How far apart the two mean contexts are. Column 0 uses every unit; column 1 + u leaves out unit u.
+
+    No unit is ever multiplied with itself, which is what makes small samples look changed.
+    """
+
+    def __init__(self, samples: Samples) -> None:
+        vectors = samples.vectors
+        self.member = np.stack([samples.sides == 0, samples.sides == 1])
+        weights = samples.weights.astype(float) * self.member
+        self.totals = weights.sum(2, keepdims=True)
+        self.sums = (weights.transpose(1, 0, 2).astype(np.float32) @ vectors).transpose(1, 0, 2)
+        dots = (vectors @ self.sums.transpose(1, 2, 0)).transpose(2, 0, 1)
+        own = weights * (dots - weights * np.vecdot(vectors, vectors)), weights * (self.totals - weights)
+        products, pairs = (weights * dots[::-1]).sum(0), (weights * self.totals[::-1]).sum(0)
+        if samples.twins is not None:
+            question, row = np.nonzero(samples.twins)
+            weight = samples.weights[question, row] * samples.weights[question, row + 1]
+            product = np.vecdot(vectors[question, row], vectors[question, row + 1])
+            for twin in (row, row + 1):
+                products[question, twin] -= weight * product
+                pairs[question, twin] -= weight
+        across = _mean_product(products, pairs)
+        self.distance = _mean_product(*own).sum(0) - 2 * across
+        self.pooled = _mean_product(own[0].sum(0) + products, own[1].sum(0) + pairs)
+        """The mean product of any two units, which is the same however they are dealt into sides."""
+        self.strength = np.maximum(across + self.distance / 4, 0) + FAINT
+        """The squared length of the mean context: how particular the word's company is."""
+
+
+def _mean_product(products: Floats, pairs: Floats) -> Floats:
+    """From each unit's sums over its pairs, in which every pair comes twice."""
+    parts = np.zeros((2, *products.shape[:-1], 1 + products.shape[-1]))
+    parts[0, ..., 1:], parts[1, ..., 1:] = products, pairs
+    top, bottom = parts.sum(-1, keepdims=True) / 2 - parts
+    return np.asarray(top / bottom)
+
+
+def _test(samples: Samples) -> Columns:
+    moves, (whole, rest) = Moves(samples), two_sample(samples)
+    totals = moves.totals.astype(np.float32)
+    return {
+        "chance": np.maximum(whole.p(), rest.p()),
+        "distance": np.stack([whole.distance, rest.distance], 1),
+        "error": np.stack([whole.error, rest.error], 1),
+        "strength": moves.strength[:, 0],
+        "units": moves.member.sum(2).T,
+        # Weighted like this, the noise of the centre says nothing about the noise of the shift.
+        "centre": moves.sums.sum(0) / totals.sum(0),
+        "shift": moves.sums[1] / totals[1] - moves.sums[0] / totals[0],
+    }

@@ -1,0 +1,125 @@
+"""The size of a change: how far apart a word's mean contexts are, free of what chance adds."""
+
+import numpy as np
+import polars as pl
+from scipy import special
+
+from wordtide.analysis.changes.series import Series
+from wordtide.embed.vectors import Vectors
+from wordtide.statistics.arrays import Floats, Matrix
+from wordtide.statistics.contexts import SUBJECT, Contexts
+from wordtide.statistics.significance import FAINT, Columns, Moves, measurable, padded, samples_of, tabulate
+from wordtide.statistics.twosample import Samples
+from wordtide.statistics.units import Units
+from wordtide.statistics.uses import Runs
+
+USES = 400
+"""About how many of a word's uses are read on each side, at most."""
+STEADYING = 0.05
+"""Over the number of units, this joins the divisor of the score, which few units can leave near zero."""
+NARROW = 0.05
+"""A move counts half if the sides still have this much company in common, as a product of mean contexts.
+
+A word that stays within one narrow subject has more often changed its topic than its sense.
+"""
+BACKGROUND_USES = 10_000
+IS_TRIFLE = pl.col("high") < 0.01
+"""A move that is surely this small is no finding, however sure the test is that it happened."""
+
+
+class Ruler:
+    """Measures runs of uses. Their periods are the two sides, 0 and 1."""
+
+    def __init__(self, series: Series, vectors: Vectors, units: Units) -> None:
+        stream = series.stream
+        self._contexts, self._periods = Contexts(stream, vectors, SUBJECT), series.periods
+        self._bounds = stream.sentence_starts[stream.document_starts]
+        means, noises = zip(
+            *(self._background(period, units) for period in range(self._periods.max() + 1)), strict=True
+        )
+        self._backgrounds, self._noises = np.stack(means), np.array(noises)
+
+    def sizes(self, runs: Runs, narrow: float = NARROW) -> pl.DataFrame:
+        """`id`, `score`, `low` and `high` for each word with enough units.
+
+        An infinite `narrow` gives the plain cosine distance.
+        """
+        parts = [self._measure(rows, narrow) | {"id": rows.word[:, 0]} for rows in padded(measurable(runs))]
+        return tabulate(parts, ["score", "low", "high"])
+
+    def _measure(self, rows: Runs, narrow: float) -> Columns:
+        # Between a vote for each unit, which slights the main authors, and one for each use.
+        weights = np.sqrt(rows.count)
+        sides = np.stack([weights * (rows.period == side) for side in (0, 1)])
+        shares = sides / sides.sum(2, keepdims=True)
+        heard = np.minimum(rows.count, np.ceil(USES * shares.sum(0)).astype(np.int64))
+        means = self._contexts.means(rows.positions, rows.first, rows.count, heard)
+        removed_noise = self._remove_background(rows, means, shares.astype(np.float32))
+        return _size(samples_of(rows, means, weights), removed_noise, narrow)
+
+    def _background(self, period: int, units: Units) -> tuple[Matrix, float]:
+        """The mean context of any word in this period, and its squared error from the choice of units."""
+        lengths = np.diff(self._bounds) * (self._periods == period)
+        if not lengths.any():
+            return np.zeros(self._contexts.dim, np.float32), 0.0
+        rng = np.random.default_rng(0)
+        odds = lengths / np.sqrt(np.maximum(np.bincount(units.of_document, lengths), 1))[units.of_document]
+        documents = rng.choice(len(lengths), BACKGROUND_USES, p=odds / odds.sum())
+        positions = self._bounds[documents] + rng.integers(lengths[documents])
+        speakers = positions // units.block_tokens if units.block_tokens else units.of_document[documents]
+        order = np.argsort(speakers, kind="stable")
+        contexts = self._contexts.of(positions[order])
+        _, first, counts = np.unique(speakers[order], return_index=True, return_counts=True)
+        pulls = np.add.reduceat(contexts - contexts.mean(0), first)
+        pairs = BACKGROUND_USES**2 - counts @ counts
+        return contexts.mean(0), float((pulls**2).sum() / max(pairs, 1))
+
+    def _remove_background(self, rows: Runs, means: Matrix, shares: Matrix) -> Floats:
+        """Take out what each period talks about in general, but only as far as the word followed it.
+
+        Otherwise a word that kept its company, while the corpus moved on, would seem to have moved. Gives the
+        part of the squared move that went with it and was chance, so that chance is not taken out twice.
+        """
+        periods = self._periods[np.searchsorted(self._bounds, rows.positions[rows.first], "right") - 1]
+        contrast = shares[1] - shares[0]
+        words, length = len(periods), len(self._noises)
+        cells = np.arange(words)[:, None] * length + periods
+        mixture = (
+            np.bincount(cells.ravel(), contrast.ravel(), words * length).astype(np.float32).reshape(words, -1)
+        )
+        tide = mixture @ self._backgrounds
+        along, square = np.vecdot(means, tide[:, None]), np.vecdot(tide, tide) + 1e-6
+        fitted = (np.vecdot(contrast, along) + 1e-6) / square
+        followed = np.clip(fitted, 0, 1)
+        means -= followed[:, None, None] * self._backgrounds[periods]
+        # A free fit swallows the word's own noise along the tide, besides the noise of the tide itself.
+        pulls = shares * (along - np.vecdot(shares, along)[..., None])
+        own = (np.vecdot(pulls, pulls) / (1 - np.vecdot(shares, shares))).sum(0) / square
+        return np.asarray(own * (fitted == followed) + followed**2 * (mixture**2 @ self._noises))
+
+
+def _size(samples: Samples, removed_noise: Floats, narrow: float) -> Columns:
+    """The cosine distance of the two mean contexts, discounted if `narrow`, with a 95% jackknife interval."""
+    moves = Moves(samples)
+    counts, distance = moves.member.sum(2, keepdims=True), moves.distance + removed_noise[:, None]
+    # The mean squared length of the two, put so that its noise does not go with that of the distance.
+    balance = moves.totals.prod(0) / moves.totals.sum(0) ** 2
+    length = np.maximum(moves.pooled, 0) + balance * np.maximum(distance, 0)
+    cosines = np.clip(distance / (2 * (length + FAINT) + STEADYING * (1 / counts).sum(0)), -1, 1)
+    cosine, without = cosines[:, 0], cosines[:, 1:]
+    deviations = (without - (without * moves.member).sum(2, keepdims=True) / counts) * moves.member
+    error = np.sqrt((deviations**2 * (counts - 1) / counts).sum((0, 2)))
+    fewest = counts.min(0)[:, 0]
+    # A distance that is pinned at a bound does not vary, yet rests on few units.
+    margin = special.stdtrit(fewest - 1, 0.975) * np.maximum(error, (np.abs(cosine) == 1) / fewest)
+
+    def discounted(offset: Floats) -> Floats:
+        common = length[:, 0] * (1 - offset) - np.maximum(distance[:, 0], 0) / 2
+        return np.asarray(np.clip(cosine + offset, -1, 1) / (1 + np.maximum(common, 0) / narrow))
+
+    score = discounted(0 * margin)
+    return {
+        "score": score,
+        "low": np.minimum(discounted(-margin), score),
+        "high": np.maximum(discounted(margin), score),
+    }
