@@ -22,6 +22,20 @@ def tei_of(body, source="", extra=""):
         ("<u><seg>Aye.</seg><vocal><desc>noise</desc></vocal><seg>No.</seg></u>", "Aye.\n\nNo."),
         ("<lg><l>one</l><l>two</l></lg>", "one\ntwo"),
         ('<p>a <w lemma="b">lone</w> word</p>', "a lone word"),
+        ("<p>a <app><rdg>grey mare</rdg> <rdg>mare</rdg></app></p>", "a grey mare"),
+        ("<p><app><rdg>nag</rdg><rdgGrp><lem>mare</lem><wit>A</wit></rdgGrp></app></p>", "mare"),
+        ('<p>a mare<app from="#a"><lem>mare</lem><rdg>nag</rdg></app></p>', "a mare"),
+        ('<p>to sh<gap extent="1 letter"><desc>•</desc></gap>re, s<gap/>l<gap/> too</p>', "to […], […] too"),
+        ('<p>salt<gap quantity="2" unit="word"/>dear</p>', "salt dear"),
+        ("<p>salt<note>x</note>is dear<note>x</note>.<note>y</note>So</p>", "salt is dear. So"),
+        ("<p>鹽<note>x</note>貴</p>", "鹽貴"),
+        (
+            "<p><label>Salt</label>(<cit><quote>dear</quote><bibl>Annals</bibl></cit>)</p>",
+            "Salt(dear Annals)",
+        ),
+        ("<p><forename>Ann</forename><surname>Carter</surname>s</p>", "Ann Carters"),
+        ('<p>pep<pc force="weak">-</pc>\n<lb break="no"/>per</p>', "pepper"),
+        ('<p>pep-<lb break="no"/>per</p>', "pep-\nper"),
     ],
 )
 def test_tei_running_text(read, body, text):
@@ -42,6 +56,11 @@ def test_tei_running_text(read, body, text):
         ('<bibl type="digitalSource"><date>2009</date></bibl>', "", None),
         ("<bibl><date>1901</date></bibl><bibl><date>1851.</date></bibl>", "", "1851"),
         ('<bibl><author><date>1801</date></author><date from="1850" to="1852"/></bibl>', "", "1850/1852"),
+        ('<bibl type="digitalSource"><date>2009</date><bibl><date>1865</date></bibl></bibl>', "", "1865"),
+        ("<bibl><editor>B. Turner</editor><date>1914</date></bibl>", "", None),
+        ("<bibl><editor>B. Turner</editor><date>1860</date></bibl>", "", "1860"),
+        ('<bibl><title level="j">Post</title><editor>B. Turner</editor><date>1914</date></bibl>', "", "1914"),
+        ('<bibl><editor role="translator">B. Turner</editor><date>1914</date></bibl>', "", "1914"),
         (
             "<bibl><date>1901</date></bibl>",
             "<profileDesc><creation><date>1849</date></creation></profileDesc>",
@@ -56,6 +75,43 @@ def test_tei_date_is_the_texts_own(read, source, extra, date):
 def test_tei_keeps_its_lemmas(read):
     [found] = read(tei_of('<p><s><w lemma="dog">Dogs</w><pc>!</pc></s><s><w lemma="go">Went</w></s></p>'))
     assert (found.text, found.lemmas) == ("Dogs !\nWent", "dog _\ngo")
+
+
+def test_an_edition_of_a_classic_is_named_but_dates_nothing(read):
+    [found] = read(tei_of('<div type="edition"><l>sal</l></div>', "<bibl><date>1881</date></bibl>"))
+    assert (found.date, found.metadata["edition"]) == (None, "1881")
+    assert "edition of 1881" in found.repairs[0]
+
+
+def test_text_outside_words_costs_neither_itself_nor_the_lemmas(read):
+    words = '<w lemma="dog">Dogs</w> <w lemma="bark">bar-<lb break="no"/>ked</w>, '
+    contraction = '<w>del<w norm="de" lemma="de"/><w norm="el" lemma="el"/></w>'
+    [found] = read(tei_of(f"<head>O<hi>n</hi>e, two</head><p>{words}{contraction}</p>"))
+    assert (found.text, found.lemmas) == ("One , two\nDogs barked , de el", "_ _ _\ndog bark _ de el")
+    assert "lemmas left out" in read(tei_of('<p>a <w lemma="b">lone</w> word</p>'))[0].repairs[0]
+
+
+def test_a_corpus_header_fills_the_gaps_in_its_texts(read):
+    header = tei_of("", "<date>1840</date>").split(">", 1)[1].split("<text>")[0]
+    own = "<teiHeader><titleStmt><author>Turner</author></titleStmt><origDate>1845</origDate></teiHeader>"
+    bare, told = read(
+        f"<teiCorpus>{header}<TEI><text>a</text></TEI><TEI>{own}<text>b</text></TEI></teiCorpus>"
+    )
+    assert (bare.date, bare.metadata["author"], bare.metadata["author_death"]) == ("1840", "Carter, A.", 1870)
+    assert (told.date, told.metadata) == ("1845", {"title": "Salt", "author": "Turner", "released": "2022"})
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('<p>salt<a role="doc-noteref">1</a>is <del>cheap</del><ins>dear</ins></p>', "salt is dear"),
+        ('<p>sa<span class="pagenum">[3]</span>lt<button>Share</button>road</p>', "salt road"),
+        ("<div><details><summary>Salt</summary>dear</details></div>", "Salt\n\ndear"),
+        ('<doc>sa<lb break="no"/>lt<note>rock</note>is d<gap/>ar</doc>', "salt rock is […]"),
+    ],
+)
+def test_other_markup_neither_joins_nor_splits_words(read, markup, text):
+    assert read(markup)[0].text == text
 
 
 def test_a_tei_corpus_gives_each_text(read):

@@ -49,6 +49,17 @@ def test_an_issue_is_one_document_and_no_page_is_read_twice(read_all, zip_of, tm
     assert (stray.text, stray.date) == (text_of("stray"), None)
 
 
+@pytest.mark.parametrize("first", ["<PcGts><Page><TextRegion/></Page></PcGts>", "<alto><cut"])
+def test_a_page_is_read_from_the_version_that_has_text(read_all, tmp_path, first):
+    (tmp_path / "layout.xml").write_text(first)
+    (tmp_path / "ocr.xml").write_text(alto("one"))
+    listing = mets("layout.xml", "ocr.xml").replace(
+        '<div TYPE="page" ORDER="1"><fptr FILEID="f1"/></div>', ""
+    )
+    (tmp_path / "mets.xml").write_text(listing.replace("</div>", '<fptr FILEID="f1"/></div>'))
+    assert [issue.text for issue in read_all(tmp_path)] == [text_of("one")]
+
+
 def test_mets_stays_in_its_folder(read_all, tmp_path):
     outside = tmp_path / "outside.xml"
     outside.write_text(alto("outside"))

@@ -57,6 +57,24 @@ def test_only_encrypted_chapters_are_copy_protection(read, zip_of, locked, refus
     assert ("DRM" in (book.problem or "")) == refused
 
 
+def test_a_person_may_have_several_roles(read, zip_of):
+    roles = "".join(f'<meta refines="#a" property="role">{code}</meta>' for code in ("ill", "aut", "wpr"))
+    opf = OPF.replace('opf:role="aut"', 'id="a"').replace("</metadata>", f"{roles}</metadata>")
+    assert read(zip_of({**EPUB, "book/index.opf": opf}))[0].metadata["author"] == "Carter, A."
+
+
+def test_an_editors_book_is_not_dated_by_its_printing(read, zip_of):
+    [book] = read(zip_of({**EPUB, "book/index.opf": OPF.replace("trl", "edt").replace("2011-09-01", "1914")}))
+    assert (book.date, book.metadata["edition"]) == (None, "1914")
+
+
+def test_a_note_mark_keeps_words_apart(read, zip_of):
+    body = (
+        "<document><p><t>salt</t><footnoteReference/><t>road</t><footnoteReference/><t>.</t></p></document>"
+    )
+    assert read(zip_of({"word/document.xml": body}))[0].text == "salt road."
+
+
 def test_docx(read, zip_of):
     [found] = read(zip_of(DOCX))
     assert found.text == "Salt road\n\ncell\fnext\n\nnote"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from wordtide.read.document import Document
-from wordtide.read.formats.flow import lost_entities
+from wordtide.read.formats.flow import APART, kept_apart, lost_entities
 from wordtide.read.formats.header import filled
 from wordtide.read.formats.markup import Element, local, words_of
 from wordtide.read.formats.package import Package
@@ -33,7 +33,7 @@ def document(package: Package) -> Document:
         "released": words_of(core.find("{*}created"))[:10],
     }
     return Document(
-        text=re.sub(r"\n{3,}", "\n\n", text).strip(),
+        text=re.sub(r"\n{3,}", "\n\n", kept_apart(text)).strip(),
         metadata=filled(metadata),
         repairs=lost_entities(parts[0]),
     )
@@ -47,6 +47,8 @@ def _pieces(parent: Element) -> Iterator[str]:
             yield from (entity.tail or "" for entity in element)
         elif name in SIGNS:
             yield "\f" if "page" in element.values() else SIGNS[name]
+        elif name in ("footnoteReference", "endnoteReference"):
+            yield APART
         elif name not in LEFT_OUT:
             edge = "\n\n" if name == "p" else ""
             yield from (edge, *_pieces(element), edge)

@@ -1,12 +1,13 @@
 """EPUB 2 and 3."""
 
 import posixpath
+from collections import defaultdict
 from urllib.parse import unquote
 
 from wordtide.errors import InputError
 from wordtide.read.document import Document
 from wordtide.read.formats import flow, html
-from wordtide.read.formats.header import filled, own_and_released, person
+from wordtide.read.formats.header import edition_apart, filled, own_and_released, person
 from wordtide.read.formats.markup import Element, parse, words_of
 from wordtide.read.formats.package import Package
 
@@ -32,12 +33,14 @@ def document(package: Package) -> Document:
     dates = list(opf.iter("{*}date"))
     own, released = own_and_released(map(words_of, dates))
     original = next((words_of(date) for date in dates if "original" in date.get(f"{OPF}event", "")), None)
-    return Document(
+    book = Document(
         text="\n\n".join(filter(None, texts)),
         date=original or own,
         metadata=filled({"title": words_of(opf.find(".//{*}title")), **_people(opf), "released": released}),
         repairs=tuple(repairs),
     )
+    is_edited = "author" in book.metadata and any("edt" in codes for _, codes in _roles(opf))
+    return edition_apart(book) if is_edited and not original else book
 
 
 def _spine(opf: Element, folder: str) -> list[str]:
@@ -59,13 +62,23 @@ def _chapter(data: bytes) -> Element:
         return html.parse(data, None)
 
 
-def _people(opf: Element) -> dict[str, object]:
-    roles = {m.get("refines"): words_of(m) for m in opf.iter("{*}meta") if m.get("property") == "role"}
-    people: dict[str, object] = {}
+def _roles(opf: Element) -> list[tuple[str, set[str]]]:
+    """Each name with its MARC codes. One person may have several."""
+    refined = defaultdict(set)
+    for meta in opf.iter("{*}meta"):
+        if meta.get("property") == "role":
+            refined[meta.get("refines")].add(words_of(meta))
+    names = []
     for name in opf.iter("{*}creator", "{*}contributor"):
-        default = "aut" if name.tag.endswith("creator") else ""
-        code = name.get(f"{OPF}role") or roles.get(f"#{name.get('id')}", default)
-        role = {"aut": "author", "trl": "translator"}.get(code)
-        if role and role not in people:
-            people |= person(role, words_of(name))
+        codes = refined[f"#{name.get('id')}"].union(name.get(f"{OPF}role", "").split())
+        names.append((words_of(name), codes or ({"aut"} if name.tag.endswith("creator") else set())))
+    return names
+
+
+def _people(opf: Element) -> dict[str, object]:
+    people: dict[str, object] = {}
+    for name, codes in _roles(opf):
+        for role, marks in (("author", {"aut", "cre"}), ("translator", {"trl"})):
+            if codes & marks and role not in people:
+                people |= person(role, name)
     return people

@@ -8,12 +8,25 @@ from lxml import etree
 
 from wordtide.read.formats.markup import Element
 
-# Marks that outlive the collapsing of white space. Unicode keeps the last two free for such uses.
+# Marks that outlive the collapsing of white space. Unicode keeps U+FDD0 onwards free for such uses.
 INLINE, SPACE, LINE, PARAGRAPH, PAGE, JOIN = "", " ", "\u2028", "\u2029", "\ufdd0", "\ufdd1"
+APART = "\ufdd2"
+"""A space, but only where two words would otherwise run together."""
+NEW_WORD = "\ufdd3"
+"""The same, before the element only."""
+OMITTED = "\ufdd4"
+"""The element is left out, and the words on either side stay apart."""
+LOST_LETTERS = "\ufdd5"
+"""The element stands for unread letters. What is left of their word would pass for another word."""
 MARKS = LINE + PARAGRAPH + PAGE + JOIN
 BREAK = re.compile(f"[{MARKS}][ {MARKS}]*")
 SPACES = re.compile(r"[\t\r\n][ \t\r\n]*| [ \t\r\n]+")
 HYPHEN_IN_SOURCE = re.compile(r"([-¬⸗])(?<=\w.)[ \t\r]*\n")
+_SPACED_LETTER = r"[^\W\u0e00-\u0eff\u2e80-\u9fff]"
+RUN_TOGETHER = re.compile(rf"{APART}(?<=[^\s\-¬⸗(\[‘“„'\"{MARKS}{APART}].){APART}*+(?={_SPACED_LETTER})")
+_IN_WORD = rf"[\w\u0300-\u036f{LOST_LETTERS}]"
+DAMAGED_WORD = re.compile(rf"(?<!{_IN_WORD})(?=[\w\u0300-\u036f]*+{LOST_LETTERS}){_IN_WORD}++")
+UNREAD = "[…]"
 
 Role = Callable[[Element], str | None]
 """The mark that goes around an element, or None to leave the element out."""
@@ -29,22 +42,32 @@ def running_text(root: Element, role: Role) -> str:
         elif element.tag is etree.Entity:
             pieces.append(html5.get(f"{element.name};", ""))
             ends.append("")
-        elif (mark := role(element)) is None:
+        elif (mark := role(element)) in (None, OMITTED, LOST_LETTERS):
             walk.skip_subtree()
+            ends.append(APART if mark == OMITTED else mark or "")
+        elif mark == NEW_WORD:
+            pieces += [APART, element.text or ""]
             ends.append("")
         else:
             pieces += [mark, element.text or ""]
-            ends.append(mark)
-    text = SPACES.sub(" ", HYPHEN_IN_SOURCE.sub(rf"\1{LINE}", "".join(pieces)))
+            ends.append(mark or "")
+    text = kept_apart("".join(pieces))
+    text = SPACES.sub(" ", HYPHEN_IN_SOURCE.sub(rf"\1{LINE}", text))
     for mark in MARKS:
         text = text.replace(" " + mark, mark)
-    return line_end_hyphens(BREAK.sub(_white_space, text)).strip()
+    text = line_end_hyphens(BREAK.sub(_white_space, text)).strip()
+    return DAMAGED_WORD.sub(UNREAD, text) if LOST_LETTERS in text else text
+
+
+def kept_apart(text: str) -> str:
+    return RUN_TOGETHER.sub(" ", text).replace(APART, "")
 
 
 def _white_space(run: re.Match[str]) -> str:
     if PARAGRAPH in run[0]:
         return "\n\n\f" if PAGE in run[0] else "\n\n"
-    if JOIN in run[0]:
+    # A hyphen at a line's end may be the printer's or the word's own. Cleaning tells which.
+    if JOIN in run[0] and not run.string.endswith(("-", "‐", "¬", "⸗"), 0, run.start()):
         return ""
     return "\f" if PAGE in run[0] else "\n"
 

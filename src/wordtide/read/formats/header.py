@@ -8,6 +8,7 @@ from wordtide.languages import people
 from wordtide.read.document import Document
 
 FIRST_E_TEXT = 1971
+LONG_LIFE = 90
 SPAN = ("datefrom", "dateto")
 DATE_KEYS = frozenset({*SPAN, "date", "year"})
 NOBODY = {"", "anonymous", "unknown", "various"}
@@ -34,6 +35,24 @@ def own_and_released(dates: Iterable[str]) -> tuple[str | None, str | None]:
     known = sorted((year, date) for date in dates if (year := year_in(date)) and year > 101)
     own = next((date for year, date in known if year < FIRST_E_TEXT), None)
     return own, next((date for year, date in known if year >= FIRST_E_TEXT), None)
+
+
+def edition_apart(document: Document) -> Document:
+    """For a book that someone has edited: its date may be any time after the writing, so it dates nothing.
+
+    An edition from the author's lifetime is near enough, and a translation belongs to its own day.
+    """
+    year, facts = year_in(str(document.date)), document.metadata
+    died, born = facts.get("author_death"), facts.get("author_birth")
+    last_alive = died or (born + LONG_LIFE if isinstance(born, int) else None)
+    if not year or "translator" in facts or (isinstance(last_alive, int) and year <= last_alive):
+        return document
+    return replace(
+        document,
+        date=None,
+        metadata={**facts, "edition": document.date},
+        repairs=(*document.repairs, f"not dated by its edition of {year}, which may be much later"),
+    )
 
 
 def date_among(attributes: Mapping[str, str]) -> str | None:

@@ -16,11 +16,14 @@ from wordtide.read.formats.markup import Element, local, words_of
 from wordtide.read.sources import Source
 from wordtide.settings import Intake
 
-NOT_TEXT = "head title script style template noscript nav svg select button iframe rt rp"
+NOT_TEXT = "head title script style template noscript rt rp del"
+NOT_TEXT_BETWEEN_WORDS = "nav svg select button iframe textarea"
 BLOCKS = """p div h1 h2 h3 h4 h5 h6 blockquote pre section article aside header footer main address center
-    ul ol dl li dt dd table tr caption figure figcaption hr form"""
+    ul ol dl li dt dd table tr caption figure figcaption hr form details summary fieldset legend dialog menu"""
 ROLES: dict[str, str | None] = {
     **dict.fromkeys(NOT_TEXT.split()),
+    **dict.fromkeys(NOT_TEXT_BETWEEN_WORDS.split(), flow.OMITTED),
+    **dict.fromkeys(("q", "cite", "label", "time"), flow.APART),
     **dict.fromkeys(BLOCKS.split(), flow.PARAGRAPH),
     **dict.fromkeys(("td", "th"), flow.SPACE),
 }
@@ -86,7 +89,8 @@ def _role(element: Element) -> str | None:
         labels = " ".join(element.get(key, "") for key in LABELS).split()
         is_furniture = any(map(FURNITURE.fullmatch, labels)) and not _is_unclosed(element)
         if is_furniture or element.get("hidden") is not None:
-            return None
+            # A page may turn in the middle of a word.
+            return None if "page" in "".join(labels) else flow.OMITTED
     if name == "br":
         before = element.getprevious()
         is_second = before is not None and local(before) == "br" and not (before.tail or "").strip()

@@ -26,6 +26,10 @@ def local(element: Element) -> str:
     return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
+def id_of(element: Element) -> str | None:
+    return element.get("{http://www.w3.org/XML/1998/namespace}id") or element.get("id") or None
+
+
 def words_of(element: Element | None) -> str:
     return "" if element is None else " ".join("".join(element.itertext()).split())
 

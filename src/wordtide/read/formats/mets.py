@@ -11,20 +11,15 @@ from urllib.parse import unquote, urlsplit
 from wordtide.errors import InputError
 from wordtide.read.document import Document
 from wordtide.read.formats import alto, page
-from wordtide.read.formats.header import filled, person, year_in
+from wordtide.read.formats.header import edition_apart, filled, person, year_in
 from wordtide.read.formats.markup import Element, local, tree, words_of
 from wordtide.read.sources import Source
 from wordtide.settings import Intake
 
 PAGE_READERS = {"alto": alto.text_of, "PcGts": page.text_of}
 PACKED = ("", ".gz", ".bz2", ".xz")
-ROLES = {
-    "aut": "author",
-    "author": "author",
-    "cre": "author",
-    "trl": "translator",
-    "translator": "translator",
-}
+ROLES = {"author": {"aut", "author", "cre"}, "translator": {"trl", "translator"}}
+EDITOR = {"edt", "editor"}
 
 
 def read(source: Source, intake: Intake) -> Iterator[Document]:
@@ -40,7 +35,11 @@ def read(source: Source, intake: Intake) -> Iterator[Document]:
             f"This METS file holds no text, and none of the {len(repairs)} ALTO pages that it lists could "
             "be read. Put them in its folder, under the names that it gives."
         )
-    yield Document(text="\f".join(texts), date=_date(root), metadata=_metadata(root), repairs=tuple(repairs))
+    if not any(texts):
+        raise InputError("The pages of this METS file hold a layout but no text. Run OCR on them first.")
+    book = Document(text="\f".join(texts), date=_date(root), metadata=_metadata(root), repairs=tuple(repairs))
+    is_edited = "author" in book.metadata and any(EDITOR & _roles(name) for name in _names(root))
+    yield edition_apart(book) if is_edited else book
 
 
 def claimed(source: Source) -> set[tuple[Path, str | None]]:
@@ -74,12 +73,23 @@ def _pages(root: Element) -> list[tuple[list[str], list[str]]]:
 
 
 def _text(mets: Source, versions: list[str], encoding: str | None) -> str:
+    """The first version with any text. OCR workflows also list the steps that only found the layout."""
     present = [file for href in versions if (file := _locate(mets, href))]
+    fault = InputError(f"{posixpath.basename(versions[0])} is {'not ALTO' if present else 'missing'}")
+    is_blank = False
     for file in present:
-        root = tree(file, encoding)
+        try:
+            root = tree(file, encoding)
+        except InputError as error:
+            fault = error
+            continue
         if text_of := PAGE_READERS.get(local(root)):
-            return text_of(root)
-    raise InputError(f"{posixpath.basename(versions[0])} is {'not ALTO' if present else 'missing'}")
+            if (text := text_of(root)).strip():
+                return text
+            is_blank = True
+    if is_blank:
+        return ""
+    raise fault
 
 
 def _locate(mets: Source, href: str) -> Source | None:
@@ -126,10 +136,18 @@ def _metadata(root: Element) -> dict[str, object]:
         "title": words_of(root.find(".//{*}mods/{*}titleInfo/{*}title")),
         "place": words_of(root.find(".//{*}originInfo//{*}placeTerm[@type='text']")),
     }
-    # Later records describe single articles.
-    for mods in root.findall(".//{*}mods")[:1]:
-        for name in reversed(mods.findall("{*}name")):
-            if role := ROLES.get(words_of(name.find(".//{*}roleTerm")).lower()):
-                parts = sorted(name.iterfind("{*}namePart"), key=lambda part: part.get("type") != "family")
+    for name in reversed(_names(root)):
+        parts = sorted(name.iterfind("{*}namePart"), key=lambda part: part.get("type") != "family")
+        for role, codes in ROLES.items():
+            if codes & _roles(name):
                 fields |= person(role, ", ".join(map(words_of, parts)) or name.findtext("{*}displayForm"))
     return filled(fields)
+
+
+def _names(root: Element) -> list[Element]:
+    """The people of the first record. Later records describe single articles."""
+    return [name for mods in root.findall(".//{*}mods")[:1] for name in mods.iterfind("{*}name")]
+
+
+def _roles(name: Element) -> set[str]:
+    return {words_of(term).lower() for term in name.iter("{*}roleTerm")}

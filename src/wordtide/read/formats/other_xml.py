@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wordtide.read.document import Document
-from wordtide.read.formats import flow
+from wordtide.read.formats import flow, tei_text
 from wordtide.read.formats.header import date_among, filled, numbered
 from wordtide.read.formats.markup import Element, local, tree
 from wordtide.read.sources import Source
@@ -25,10 +25,13 @@ def _document(root: Element) -> Document:
     inline = {child for element in root.iter() if _is_mixed(element) for child in element}
 
     def role(element: Element) -> str:
-        if local(element) in ("br", "lb"):
+        if local(element) == "br":
             return flow.LINE
-        within = element in inline or any(outer in inline for outer in element.iterancestors())
-        return flow.INLINE if within and local(element) != "p" else flow.PARAGRAPH
+        if element not in inline and not any(outer in inline for outer in element.iterancestors()):
+            return flow.LINE if local(element) == "lb" else flow.PARAGRAPH
+        # Home-made schemes borrow TEI's names, though not always its meanings, so their text is kept.
+        mark = tei_text.role(element)
+        return flow.APART if mark is None or mark == flow.OMITTED else mark
 
     return Document(
         text=flow.running_text(root, role),
