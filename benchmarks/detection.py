@@ -21,6 +21,7 @@ from threadpoolctl import threadpool_limits
 from wordtide import Study
 from wordtide.analysis.changes.scan import scan
 from wordtide.analysis.changes.series import Series
+from wordtide.analysis.units import choose_units
 from wordtide.analysis.vectors import procrustes
 from wordtide.corpus.stream import Stream
 from wordtide.embed.models import Model, adapted
@@ -29,7 +30,6 @@ from wordtide.embed.vectors import Vectors
 from wordtide.evaluate.controls import random_split
 from wordtide.evaluate.planting import Planted, document_counts, document_of_tokens, draw_pairs, plant
 from wordtide.settings import Training
-from wordtide.statistics.units import choose_units
 
 PAIRS = 100
 SELECTIONS = {

@@ -22,6 +22,7 @@ from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.contextual import ContextualEncoder
 from wordtide.analysis.senses.measures import distance
 from wordtide.analysis.senses.shares import shares
+from wordtide.analysis.units import choose_units
 from wordtide.corpus.periods import sample
 from wordtide.corpus.stream import Stream
 from wordtide.embed.models import adapted
@@ -31,7 +32,6 @@ from wordtide.evaluate.dwug import adjusted_rand
 from wordtide.evaluate.dwug_files import read_uses
 from wordtide.evaluate.planting import document_counts, document_of_tokens, draw_pairs, plant
 from wordtide.settings import Training
-from wordtide.statistics.units import choose_units
 
 PAIRS, TOKENS = 100, 8_000_000
 app = App(result_action="return_none")

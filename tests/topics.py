@@ -34,6 +34,13 @@ class Invented:
             self, stream=plant(self.stream, pair, self.periods if where is None else where, onset).stream
         )
 
+    def rewritten(self, rewrite, period=1):
+        """`rewrite` alters a period's ids in place, as an array of documents by sentences by words."""
+        ids = self.stream.ids.reshape(len(self.periods), -1, SENTENCE).copy()
+        rewrite(ids[slice(*np.searchsorted(self.periods, [period, period + 1]))])
+        counts = np.bincount(ids.ravel(), minlength=len(self.stream.words))
+        return replace(self, stream=replace(self.stream, ids=ids.ravel(), counts=counts))
+
 
 def invent(sizes=(20, 20), sentences=300, books_each=1, seed=0, drift=0.0):
     """`sizes` gives the authors of each period. Each has favourite words; `drift` gives periods some too."""

@@ -15,8 +15,9 @@ from wordtide.embed.train import train
 from wordtide.embed.vectors import Vectors
 from wordtide.languages import language_for
 from wordtide.settings import Training
-from wordtide.statistics.contexts import SUBJECT, Contexts
-from wordtide.statistics.size import Ruler
+from wordtide.statistics.contexts import Contexts
+from wordtide.statistics.method import METHOD
+from wordtide.statistics.size import ChangeSize
 from wordtide.statistics.uses import Index
 
 
@@ -134,7 +135,7 @@ def test_uses_of_one_sense_have_like_contexts():
     text = invent().merged("a_0", "b_0")
     positions = np.flatnonzero(text.stream.ids == 0)
     own = invent().stream.ids[positions] == 0
-    contexts = Contexts(text.stream, text.vectors, SUBJECT).of(positions)
+    contexts = Contexts(*text.evidence(), METHOD.subject).of(positions)
     assert np.mean((contexts @ contexts[own].mean(0) > contexts @ contexts[~own].mean(0)) == own) > 0.98
 
 
@@ -189,6 +190,6 @@ def test_authors_with_subjects_of_their_own_hardly_bias_the_score():
     for _ in range(12):
         sides = (rng.permutation(16) < 4).astype(np.int64)
         series, vectors = replace(text, periods=sides).evidence(unit="author")
-        ruler, runs = Ruler(series, vectors, series.units()), Index(series, series.units()).runs()
-        means.append(ruler.sizes(runs, narrow=np.inf)["score"].mean())
+        size, runs = ChangeSize(series, vectors, series.units()), Index(series, series.units()).runs()
+        means.append(size.sizes(runs, discounted=False)["score"].mean())
     assert abs(np.mean(means)) < 0.06

@@ -2,8 +2,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from wordtide.analysis.units import choose_units
 from wordtide.errors import SettingError, StudyError
-from wordtide.statistics.units import choose_units
 
 
 def choose(authors, column=None, **columns):

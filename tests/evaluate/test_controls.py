@@ -1,9 +1,9 @@
 import numpy as np
 from topics import invent
 
+from wordtide.analysis.units import choose_units
 from wordtide.evaluate.controls import check, random_split
 from wordtide.evaluate.planting import document_counts, draw_pairs, plant
-from wordtide.statistics.units import choose_units
 
 
 def test_planting_moves_only_the_donors_later_uses():

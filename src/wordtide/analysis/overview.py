@@ -3,9 +3,9 @@
 import polars as pl
 
 from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.units import unit_names
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.selection import find_column, select
-from wordtide.statistics.units import unit_names
 
 _EXAMPLES_NAMED = 3
 

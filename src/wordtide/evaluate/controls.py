@@ -14,11 +14,12 @@ from wordtide.analysis.changes.scan import scan
 from wordtide.analysis.changes.series import Series
 from wordtide.analysis.inquiry import Answer
 from wordtide.analysis.sharing import Mapper
+from wordtide.analysis.units import FEWEST_UNITS
 from wordtide.embed.vectors import Vectors
 from wordtide.evaluate.planting import document_of_tokens, draw_pairs, plant
 from wordtide.progress import listener, task
 from wordtide.statistics.arrays import Integers
-from wordtide.statistics.units import FEWEST_UNITS, Units
+from wordtide.statistics.units import Units
 
 BANDS = (10, 30, 100, 300, 1000, 3000)
 """Changes are planted in words whose uses lie between two of these."""

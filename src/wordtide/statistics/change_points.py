@@ -6,28 +6,27 @@ from numba import njit
 from numpy.typing import NDArray
 
 from wordtide.statistics.arrays import Floats, Integers, Matrix
-from wordtide.statistics.significance import MOST_UNITS, Gauge
-from wordtide.statistics.units import FEWEST_UNITS
+from wordtide.statistics.significance import ChangeTest
 from wordtide.statistics.uses import Runs
 
 
-def find_turns(gauge: Gauge, runs: Runs, periods: int) -> pl.DataFrame:
-    """`Gauge.tests` at each word's best `cut`, the first period of its later side.
+def best_cuts(test: ChangeTest, runs: Runs, periods: int) -> pl.DataFrame:
+    """`ChangeTest.tests` at each word's best `cut`, the first period of its later side.
 
     `tries` is the number of cuts that it was chosen from, which the test must pay for.
     """
     units = runs.tally(periods)
     before = units.cumsum(1)[:, :-1]
-    possible = np.minimum(before, units.sum(1, keepdims=True) - before) >= FEWEST_UNITS
+    possible = np.minimum(before, units.sum(1, keepdims=True) - before) >= test.method.fewest_units
     # A period without uses offers no cut of its own.
     possible &= units[:, 1:] > 0
     cuts, tries = possible.argmax(1) + 1, possible.sum(1)
-    undecided = runs.take((tries > 1)[runs.word]).thin(max(16, 4 * MOST_UNITS // periods))
-    for words, samples in gauge.batches(undecided):
+    undecided = runs.take((tries > 1)[runs.word]).thin(max(16, 4 * test.method.most_units // periods))
+    for words, samples in test.batches(undecided):
         fit = np.zeros((len(words), periods - 1))
         _step_fit(samples.vectors, samples.weights, samples.sides, fit)
         cuts[words] = np.where(possible[words], fit, -1).argmax(1) + 1
-    measures = gauge.tests(runs.split_at(cuts))
+    measures = test.tests(runs.split_at(cuts))
     ids: Integers = measures["id"].to_numpy()
     return measures.with_columns(cut=cuts[ids], tries=tries[ids])
 

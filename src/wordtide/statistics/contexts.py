@@ -1,7 +1,5 @@
 """The context of a use as a vector: what the words around it mean, in one model of all the text."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -10,40 +8,19 @@ from wordtide.corpus.stream import Stream
 from wordtide.embed.kernel.simd import LANES, at, prefetch, prefetch_run
 from wordtide.embed.vectors import Vectors
 from wordtide.statistics.arrays import Floats, Integers, Matrix
+from wordtide.statistics.method import View
+from wordtide.statistics.text import DatedText
 from wordtide.statistics.uses import position_type
 
-HABITUAL = 0.1
-"""A word that stands by this share of the uses counts half, so that a set phrase is not a new meaning."""
-EDGE_WEIGHT = 1.5
 _ROWS_AT_ONCE = 16_384
-
-
-@dataclass(frozen=True, kw_only=True)
-class View:
-    """One way to look at the words around a use."""
-
-    window: int
-    reach: float
-    """A word counts half when this many stand between it and the use."""
-    common: float
-    """A word that makes up this share of the text counts half."""
-    whiten: float
-    """From 0, which keeps the spread of the vectors, to 1, which makes it the same in every direction."""
-    edge: int
-    """Extra dimensions for the word just before the use, and as many for the word just after."""
-
-
-SUBJECT = View(window=20, reach=5, common=0.0001, whiten=0.5, edge=0)
-"""What a use is about. It gives the size of a change."""
-WORDING = View(window=5, reach=2, common=0.003, whiten=1, edge=32)
-"""Exactly what company a use keeps, and in what order. Authors differ less in this, so it gives the test."""
 
 
 class Contexts:
     """Uses are named by their positions in `stream.ids`. A context ends where its sentence does."""
 
-    def __init__(self, stream: Stream, vectors: Vectors, view: View) -> None:
-        self.view, self._ids = view, stream.ids
+    def __init__(self, text: DatedText, vectors: Vectors, view: View) -> None:
+        stream = text.stream
+        self.view, self._method, self._ids = view, text.method, stream.ids
         opens = np.zeros(len(stream.ids) + 1, bool)
         opens[stream.sentence_starts] = True
         self._opens = np.packbits(opens, bitorder="little")
@@ -57,34 +34,40 @@ class Contexts:
         return np.asarray(self.means(positions.astype(position_type(self._ids)), rows, ones, ones)[0])
 
     def means(
-        self, positions: NDArray[np.integer], first: Integers, count: Integers, heard: Integers
+        self, positions: NDArray[np.integer], first: Integers, count: Integers, sampled: Integers
     ) -> Matrix:
-        """The mean context of `heard` evenly spaced uses from each `positions[first : first + count]`.
+        """The mean context of `sampled` evenly spaced uses from each `positions[first : first + count]`.
 
-        A row of `first` is about one word.
+        A row of `first` is about one word. A use's context is the unit vector along sum(nearness * damping * v),
+        over the words v around it. Nearness is reach / (reach + words between). Damping is h / (h + m), where m is
+        v's nearness summed over all the uses read, and h is 1 + habitual * uses.
         """
         out = np.zeros((*first.shape, self.dim), np.float32)
         nearness = (self.view.reach / (self.view.reach + np.arange(self.view.window))).astype(np.float32)
-        _mean_contexts(self._ids, self._opens, self._table, nearness, positions, first, count, heard, out)
+        weights = self._method.habitual, self._method.edge_weight
+        _mean_contexts(
+            self._ids, self._opens, self._table, nearness, *weights, positions, first, count, sampled, out
+        )
         return out
 
 
 def _word_table(stream: Stream, vectors: Vectors, view: View) -> Matrix:
     """Each word's vector at the length of its weight, or zeros. The table is large, so it is made in place.
 
+    The weight is common / (common + share of the text), after Arora, Liang and Ma (2017).
     Vectors are centred on running text and turned to the principal axes, the widest first, whose spread is evened.
     """
     rows = np.array([vectors.index.get(word, -1) for word in stream.words], np.int64)
     share = stream.counts * (rows >= 0) / max(stream.counts.sum(), 1)
     weights = view.common / (view.common + share) * (share > 0)
-    say = (share * weights / np.maximum(share @ weights, 1e-30)).astype(np.float32)
+    mass = (share * weights / np.maximum(share @ weights, 1e-30)).astype(np.float32)
     table = np.asarray(vectors.matrix[rows], np.float32)
     blocks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(table), _ROWS_AT_ONCE)]
     _resize(table, 1)
-    table -= say @ table
+    table -= mass @ table
     scatter = np.zeros((table.shape[1],) * 2, np.float32)
     for block in blocks:
-        scatter += (table[block].T * say[block]) @ table[block]
+        scatter += (table[block].T * mass[block]) @ table[block]
     spread, axes = np.linalg.eigh(scatter)
     axes = (axes / (spread + 0.1 * spread.mean() + 1e-12) ** (view.whiten / 2))[:, ::-1].copy()
     for block in blocks:
@@ -103,10 +86,12 @@ def _mean_contexts(
     opens: NDArray[np.uint8],
     table: Matrix,
     nearness: Matrix,
+    habitual: float,
+    edge_weight: float,
     positions: NDArray[np.integer],
     first: Integers,
     count: Integers,
-    heard: Integers,
+    sampled: Integers,
     out: Matrix,
 ) -> None:
     """`opens` has a bit for each token, set where a sentence begins."""
@@ -116,7 +101,7 @@ def _mean_contexts(
     met = np.zeros(len(table), np.float32)
     most = 0
     for question in range(len(first)):
-        most = max(most, heard[question].sum())
+        most = max(most, sampled[question].sum())
     centres = np.empty(most, np.int64)
     # The words around each use and their nearness, padded with weightless ones to be added four at a time.
     around = np.empty((most, 2 * window + 3), np.int32)
@@ -126,7 +111,7 @@ def _mean_contexts(
         # Find the uses in a loop of their own, so that the processor fetches many from memory at once.
         uses = 0
         for row in range(first.shape[1]):
-            taken = heard[question, row]
+            taken = sampled[question, row]
             for sample in range(taken):
                 centres[uses] = positions[first[question, row] + sample * count[question, row] // taken]
                 uses += 1
@@ -151,13 +136,13 @@ def _mean_contexts(
             for padding in range(size, size + 3):
                 around[index, padding], near[index, padding] = 0, 0
             sizes[index] = size
-        habit = np.float32(1 + HABITUAL * uses)
+        habit = np.float32(1 + habitual * uses)
         for index in range(uses):
             for place in range(sizes[index]):
                 near[index, place] *= habit / (habit + met[around[index, place]])
         index = 0
         for row in range(first.shape[1]):
-            taken = heard[question, row]
+            taken = sampled[question, row]
             for _ in range(taken):
                 coming = min(index + 1, uses - 1)
                 for place in range(sizes[coming]):
@@ -175,7 +160,7 @@ def _mean_contexts(
                     slot = beside[index, side]
                     if slot >= 0:
                         part, word = use[dim + side * edge :], around[index, slot]
-                        weight = np.float32(EDGE_WEIGHT) * near[index, slot]
+                        weight = np.float32(edge_weight) * near[index, slot]
                         for j in range(edge):
                             part[j] = weight * table[word, j]
                 square = np.float32(1e-12)

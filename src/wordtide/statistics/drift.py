@@ -7,45 +7,38 @@ import polars as pl
 from scipy import special
 
 from wordtide.statistics.arrays import Floats
+from wordtide.statistics.method import Method
 
-VARIATION = 0.5
-"""Drift differs from word to word. Its standard deviation is taken as this share of its typical size."""
-NEGLIGIBLE = 0.025
-"""Drift is never taken as less than this share of a word's strength, so that a trifle is not a finding."""
-FURTHEST = 2.0
-"""A word is excused at most this many times the move that is predicted for it."""
-BAND = 300
-"""How many words it takes to learn a pattern of drift."""
-MOST_BANDS = 6
-FEWEST_PEERS = 20
-RIDGE = 0.3
 _WORDS_AT_ONCE = 8192
 
 
-def beyond_drift(measures: pl.DataFrame) -> pl.DataFrame:
+def beyond_drift(measures: pl.DataFrame, method: Method) -> pl.DataFrame:
     """Add `excess`, the move beyond drift in standard errors, and `p`, for both sampling and drift.
 
-    Needs the columns of `find_turns`, `kind`, and `peer`: whether a row helps to define the drift.
+    This is an empirical null (Efron 2004): excess = (distance - shared - usual) / sqrt(error² + (variation * usual)²),
+    read on the normal curve. p is the larger of that and the sampling p, times the cuts tried (Bonferroni).
+    Needs the columns of `best_cuts`, `kind`, and `peer`: whether a row helps to define the drift.
     """
     if measures.is_empty():
         return measures.with_columns(p=pl.lit(1.0), excess=pl.lit(0.0))
     distance, error, strength = (measures[name].to_numpy() for name in ("distance", "error", "strength"))
-    own = distance - _shared(measures)[:, None]
-    usual = (_usual(measures, own[:, 0] / strength) * strength)[:, None]
-    excess = ((own - usual) / (np.hypot(error, VARIATION * usual) + 1e-15)).min(1)
+    own = distance - _shared(measures, method)[:, None]
+    usual = (_usual(measures, own[:, 0] / strength, method) * strength)[:, None]
+    excess = ((own - usual) / (np.hypot(error, method.variation * usual) + 1e-15)).min(1)
     # Sampling pays for the search over cuts. Drift need not, since the peers were searched alike.
     p = np.maximum((measures["chance"] * measures["tries"]).to_numpy(), special.ndtr(-excess))
     return measures.with_columns(p=np.minimum(p, 1), excess=excess)
 
 
-def _shared(measures: pl.DataFrame) -> Floats:
+def _shared(measures: pl.DataFrame, method: Method) -> Floats:
     """The part of each squared move that lies in the direction taken by other words with such contexts.
 
     Topics, style and spelling carry whole families of words along. A ridge regression over the vocabulary
-    predicts each move from the mean context, without the word's own help.
+    predicts each move from the mean context, without the word's own help. With that prediction P and the move M,
+    the part is |M|² - |M - tP|², for the best t from 0 to `furthest`.
     """
     peer = measures["peer"].to_numpy()
-    if peer.sum() < BAND:
+    if peer.sum() < method.band:
         return np.zeros(len(peer))
     parts = list(measures.iter_slices(_WORDS_AT_ONCE))
     moved, strengths = (
@@ -61,18 +54,18 @@ def _shared(measures: pl.DataFrame) -> Floats:
 
     sums = sum((design.T * weight) @ np.hstack([design, shift]) for design, shift, weight in blocks())
     gram, cross = np.hsplit(np.asarray(sums), [len(np.asarray(sums))])
-    inverse = np.linalg.inv(gram + (RIDGE * gram.diagonal().mean() + 1e-9) * np.eye(len(gram)))
+    inverse = np.linalg.inv(gram + (method.ridge * gram.diagonal().mean() + 1e-9) * np.eye(len(gram)))
     shared = []
     for design, shift, weight in blocks():
         solved = design @ inverse.astype(design.dtype)
         predicted = solved @ cross - (weight * np.vecdot(solved, design))[:, None] * shift
         along, square = np.vecdot(predicted, shift), np.vecdot(predicted, predicted)
-        times = np.clip(along / (square + 1e-30), 0, FURTHEST)
+        times = np.clip(along / (square + 1e-30), 0, method.furthest)
         shared.append(times * (2 * along - times * square))
     return np.concatenate(shared, dtype=float)
 
 
-def _usual(measures: pl.DataFrame, moves: Floats) -> Floats:
+def _usual(measures: pl.DataFrame, moves: Floats, method: Method) -> Floats:
     """The median move of words of the same kind that about as many units use. A random split has none."""
     peer, sides = measures["peer"].to_numpy(), measures["units"].to_numpy()
     units = sides.min(1)
@@ -83,9 +76,9 @@ def _usual(measures: pl.DataFrame, moves: Floats) -> Floats:
     # A kind with few members keeps the level of the whole vocabulary.
     for members in (np.ones(len(moves), bool), *kinds):
         rows = order[(members & peer)[order]]
-        if len(rows) < FEWEST_PEERS:
+        if len(rows) < method.fewest_peers:
             continue
-        bands = np.array_split(rows, np.clip(len(rows) // BAND, 1, MOST_BANDS))
+        bands = np.array_split(rows, np.clip(len(rows) // method.band, 1, method.most_bands))
         places = [np.log(units[band]).mean() for band in bands]
         usual[members] = np.interp(np.log(units[members]), places, [np.median(moves[band]) for band in bands])
-    return np.maximum(usual, NEGLIGIBLE)
+    return np.maximum(usual, method.least_drift)

@@ -7,29 +7,27 @@ from scipy import special
 from wordtide.corpus.segment import spans
 from wordtide.corpus.tokenise import starts_of
 from wordtide.statistics.arrays import Floats, Integers
+from wordtide.statistics.method import Method
 from wordtide.statistics.units import units_by_cut
 from wordtide.statistics.uses import Runs
 
-RARER = 20
-"""How many times rarer the word must be on its scarce side."""
-ESTABLISHED = 20
-"""A word that this many units use on its scarce side is not absent there, however much it grew."""
-FAMILIAR = 0.25
-"""A unit knows a word if it uses it at this share of its overall rate."""
 
-
-class Arrivals:
-    def __init__(self, cells: Runs, periods: int) -> None:
+class NewWords:
+    def __init__(self, cells: Runs, periods: int, method: Method) -> None:
         """`cells` are those of an `Index`."""
         self._periods, text = periods, cells.tally(periods, 1, cells.count).cumsum(1)[0]
-        self._tokens = text[-1]
+        self._tokens, self._method = text[-1], method
         # These two have a row for each side, and a column for each cut.
         self._text = np.stack([text[:-1], text[-1] - text[:-1]])
         self._units = units_by_cut(cells.unit, cells.period, periods)
         self._cells, self._before_cell = cells.unit * periods + cells.period, starts_of(cells.count)
 
     def candidates(self, runs: Runs) -> pl.DataFrame:
-        """`id`, `kind` (new or lost), `cut`, `p` and `force`: how striking the contrast is."""
+        """`id`, `kind` (new or lost), `cut`, `p` and `force`: how striking the contrast is.
+
+        `force` is the Poisson log-likelihood ratio of the counts at the best cut (Dunning 1993). `p` is Fisher's exact
+        test of the units that know the word, doubled for the two directions and multiplied by the cuts.
+        """
         counts = runs.tally(self._periods, 0, runs.count).cumsum(1)
         totals, words = counts[:, -1], np.arange(len(counts))
         sides = np.stack([counts[:, :-1], totals[:, None] - counts[:, :-1]])
@@ -38,13 +36,17 @@ class Arrivals:
         best = fit.argmax(1)
         force = fit[words, best] - special.xlogy(totals, totals / self._tokens)
         before, after = rates[:, words, best]
-        lopsided = np.maximum(before, after) > RARER * np.minimum(before, after)
+        lopsided = np.maximum(before, after) > self._method.rarer * np.minimum(before, after)
         rich, cuts = (after > before).astype(np.int64), best + 1
 
         runs = runs.take(lopsided[runs.word]).split_at(cuts)
-        knows = runs.count / self._lengths(runs, cuts) >= FAMILIAR * totals[runs.word] / self._tokens
+        knows = (
+            runs.count / self._lengths(runs, cuts) >= self._method.familiar * totals[runs.word] / self._tokens
+        )
         knowing, using = runs.tally(2, len(words), knows), runs.tally(2, len(words))
-        ids = np.flatnonzero((using[words, 1 - rich] < ESTABLISHED) & (_books(runs, len(words)) > 1))
+        ids = np.flatnonzero(
+            (using[words, 1 - rich] < self._method.established) & (_books(runs, len(words)) > 1)
+        )
         side = np.stack([rich[ids], 1 - rich[ids]])
         hits, units = knowing[ids, side], self._units[side, best[ids]]
         # Longer units meet more words by chance. One unit is left out, as in the test of meaning.

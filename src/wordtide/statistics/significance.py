@@ -6,44 +6,43 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 from wordtide.statistics.arrays import Floats, Integers, Matrix
-from wordtide.statistics.contexts import WORDING, Contexts
+from wordtide.statistics.contexts import Contexts
+from wordtide.statistics.method import Method
+from wordtide.statistics.text import DatedText
 from wordtide.statistics.twosample import Samples, two_sample
-from wordtide.statistics.units import FEWEST_UNITS, voice
+from wordtide.statistics.units import unit_weight
 from wordtide.statistics.uses import Runs
 
-MOST_UNITS = 100
-MOST_USES = 16
-"""How many uses speak for one unit in the test."""
-FAINT = 0.005
-"""Added to the strength of a word's contexts, which can be near zero."""
 BATCH_ROWS = 8192
 
 Columns = dict[str, NDArray[np.number]]
 
 
-class Gauge:
+class ChangeTest:
     """Tests runs of uses. Their periods are the two sides, 0 and 1."""
 
-    def __init__(self, stream: Stream, vectors: Vectors) -> None:
-        self._contexts = Contexts(stream, vectors, WORDING)
+    def __init__(self, text: DatedText, vectors: Vectors) -> None:
+        self.method, self._contexts = text.method, Contexts(text, vectors, text.method.wording)
 
     def tests(self, runs: Runs) -> pl.DataFrame:
         """`id`, and what `drift.beyond_drift` needs, for each word with enough units."""
-        return tabulate([{"id": ids} | _test(samples) for ids, samples in self.batches(measurable(runs))], [])
+        batches = self.batches(measurable(runs, self.method))
+        return tabulate([{"id": ids} | _test(samples, self.method) for ids, samples in batches], [])
 
     def batches(self, runs: Runs) -> Iterator[tuple[Integers, Samples]]:
+        """Words, and the mean context of each unit that uses them."""
         for rows in padded(runs):
-            heard = np.minimum(rows.count, MOST_USES)
-            means = self._contexts.means(rows.positions, rows.first, rows.count, heard)
-            yield rows.word[:, 0], samples_of(rows, means, voice(heard))
+            sampled = np.minimum(rows.count, self.method.uses_of_a_unit)
+            means = self._contexts.means(rows.positions, rows.first, rows.count, sampled)
+            yield rows.word[:, 0], samples_of(rows, means, unit_weight(sampled))
 
 
-def measurable(runs: Runs) -> Runs:
+def measurable(runs: Runs, method: Method) -> Runs:
     """The words with enough units on each side, and a sample of the units where there are many."""
-    return runs.take((runs.tally(2).min(1) >= FEWEST_UNITS)[runs.word]).thin(MOST_UNITS)
+    enough = runs.tally(2).min(1) >= method.fewest_units
+    return runs.take(enough[runs.word]).thin(method.most_units)
 
 
 def padded(runs: Runs) -> Iterator[Runs]:
@@ -80,7 +79,8 @@ def tabulate(parts: list[Columns], names: list[str]) -> pl.DataFrame:
 class Moves:
     """How far apart the two mean contexts are. Column 0 uses every unit; column 1 + u leaves out unit u.
 
-    No unit is ever multiplied with itself, which is what makes small samples look changed.
+    |A - B|² is estimated as A·A + B·B - 2 A·B, each a weighted mean of products between different units (a
+    U-statistic). A unit's product with itself is what would make small samples look changed.
     """
 
     def __init__(self, samples: Samples) -> None:
@@ -103,8 +103,8 @@ class Moves:
         self.distance = _mean_product(*own).sum(0) - 2 * across
         self.pooled = _mean_product(own[0].sum(0) + products, own[1].sum(0) + pairs)
         """The mean product of any two units, which is the same however they are dealt into sides."""
-        self.strength = np.maximum(across + self.distance / 4, 0) + FAINT
-        """The squared length of the mean context: how particular the word's company is."""
+        self.strength = np.maximum(across + self.distance / 4, 0)
+        """|(A + B) / 2|², the squared length of the mean context: how particular the word's company is."""
 
 
 def _mean_product(products: Floats, pairs: Floats) -> Floats:
@@ -115,14 +115,15 @@ def _mean_product(products: Floats, pairs: Floats) -> Floats:
     return np.asarray(top / bottom)
 
 
-def _test(samples: Samples) -> Columns:
+def _test(samples: Samples, method: Method) -> Columns:
+    """`chance` is the larger p of all the units and of all but the most influential."""
     moves, (whole, rest) = Moves(samples), two_sample(samples)
     totals = moves.totals.astype(np.float32)
     return {
         "chance": np.maximum(whole.p(), rest.p()),
         "distance": np.stack([whole.distance, rest.distance], 1),
         "error": np.stack([whole.error, rest.error], 1),
-        "strength": moves.strength[:, 0],
+        "strength": moves.strength[:, 0] + method.faint,
         "units": moves.member.sum(2).T,
         # Weighted like this, the noise of the centre says nothing about the noise of the shift.
         "centre": moves.sums.sum(0) / totals.sum(0),

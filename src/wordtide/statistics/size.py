@@ -4,47 +4,38 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from wordtide.analysis.changes.series import Series
 from wordtide.embed.vectors import Vectors
 from wordtide.statistics.arrays import Floats, Matrix
-from wordtide.statistics.contexts import SUBJECT, Contexts
-from wordtide.statistics.significance import FAINT, Columns, Moves, measurable, padded, samples_of, tabulate
+from wordtide.statistics.contexts import Contexts
+from wordtide.statistics.method import Method
+from wordtide.statistics.significance import Columns, Moves, measurable, padded, samples_of, tabulate
+from wordtide.statistics.text import DatedText
 from wordtide.statistics.twosample import Samples
 from wordtide.statistics.units import Units
 from wordtide.statistics.uses import Runs
 
-USES = 400
-"""About how many of a word's uses are read on each side, at most."""
-STEADYING = 0.05
-"""Over the number of units, this joins the divisor of the score, which few units can leave near zero."""
-NARROW = 0.05
-"""A move counts half if the sides still have this much company in common, as a product of mean contexts.
 
-A word that stays within one narrow subject has more often changed its topic than its sense.
-"""
-BACKGROUND_USES = 10_000
-IS_TRIFLE = pl.col("high") < 0.01
-"""A move that is surely this small is no finding, however sure the test is that it happened."""
-
-
-class Ruler:
+class ChangeSize:
     """Measures runs of uses. Their periods are the two sides, 0 and 1."""
 
-    def __init__(self, series: Series, vectors: Vectors, units: Units) -> None:
-        stream = series.stream
-        self._contexts, self._periods = Contexts(stream, vectors, SUBJECT), series.periods
+    def __init__(self, text: DatedText, vectors: Vectors, units: Units) -> None:
+        stream, self._method = text.stream, text.method
+        self._contexts, self._periods = Contexts(text, vectors, text.method.subject), text.periods
         self._bounds = stream.sentence_starts[stream.document_starts]
         means, noises = zip(
             *(self._background(period, units) for period in range(self._periods.max() + 1)), strict=True
         )
         self._backgrounds, self._noises = np.stack(means), np.array(noises)
 
-    def sizes(self, runs: Runs, narrow: float = NARROW) -> pl.DataFrame:
+    def sizes(self, runs: Runs, *, discounted: bool = True) -> pl.DataFrame:
         """`id`, `score`, `low` and `high` for each word with enough units.
 
-        An infinite `narrow` gives the plain cosine distance.
+        A word that stays within one narrow subject has more often changed its topic than its sense, so its score is
+        `discounted`. Without that, it is the plain cosine distance.
         """
-        parts = [self._measure(rows, narrow) | {"id": rows.word[:, 0]} for rows in padded(measurable(runs))]
+        narrow = self._method.narrow if discounted else np.inf
+        batches = padded(measurable(runs, self._method))
+        parts = [self._measure(rows, narrow) | {"id": rows.word[:, 0]} for rows in batches]
         return tabulate(parts, ["score", "low", "high"])
 
     def _measure(self, rows: Runs, narrow: float) -> Columns:
@@ -52,32 +43,35 @@ class Ruler:
         weights = np.sqrt(rows.count)
         sides = np.stack([weights * (rows.period == side) for side in (0, 1)])
         shares = sides / sides.sum(2, keepdims=True)
-        heard = np.minimum(rows.count, np.ceil(USES * shares.sum(0)).astype(np.int64))
-        means = self._contexts.means(rows.positions, rows.first, rows.count, heard)
+        sampled = np.minimum(
+            rows.count, np.ceil(self._method.uses_of_a_side * shares.sum(0)).astype(np.int64)
+        )
+        means = self._contexts.means(rows.positions, rows.first, rows.count, sampled)
         removed_noise = self._remove_background(rows, means, shares.astype(np.float32))
-        return _size(samples_of(rows, means, weights), removed_noise, narrow)
+        return _size(samples_of(rows, means, weights), removed_noise, narrow, self._method)
 
     def _background(self, period: int, units: Units) -> tuple[Matrix, float]:
         """The mean context of any word in this period, and its squared error from the choice of units."""
         lengths = np.diff(self._bounds) * (self._periods == period)
         if not lengths.any():
             return np.zeros(self._contexts.dim, np.float32), 0.0
-        rng = np.random.default_rng(0)
+        rng, uses = np.random.default_rng(0), self._method.background_uses
         odds = lengths / np.sqrt(np.maximum(np.bincount(units.of_document, lengths), 1))[units.of_document]
-        documents = rng.choice(len(lengths), BACKGROUND_USES, p=odds / odds.sum())
+        documents = rng.choice(len(lengths), uses, p=odds / odds.sum())
         positions = self._bounds[documents] + rng.integers(lengths[documents])
-        speakers = positions // units.block_tokens if units.block_tokens else units.of_document[documents]
-        order = np.argsort(speakers, kind="stable")
+        owners = positions // units.block_tokens if units.block_tokens else units.of_document[documents]
+        order = np.argsort(owners, kind="stable")
         contexts = self._contexts.of(positions[order])
-        _, first, counts = np.unique(speakers[order], return_index=True, return_counts=True)
+        _, first, counts = np.unique(owners[order], return_index=True, return_counts=True)
         pulls = np.add.reduceat(contexts - contexts.mean(0), first)
-        pairs = BACKGROUND_USES**2 - counts @ counts
+        pairs = uses**2 - counts @ counts
         return contexts.mean(0), float((pulls**2).sum() / max(pairs, 1))
 
     def _remove_background(self, rows: Runs, means: Matrix, shares: Matrix) -> Floats:
         """Take out what each period talks about in general, but only as far as the word followed it.
 
-        Otherwise a word that kept its company, while the corpus moved on, would seem to have moved. Gives the
+        Otherwise a word that kept its company, while the corpus moved on, would seem to have moved. The share taken
+        out is the regression of the word's move on the background's, kept between 0 and 1. Gives the
         part of the squared move that went with it and was chance, so that chance is not taken out twice.
         """
         periods = self._periods[np.searchsorted(self._bounds, rows.positions[rows.first], "right") - 1]
@@ -87,25 +81,31 @@ class Ruler:
         mixture = (
             np.bincount(cells.ravel(), contrast.ravel(), words * length).astype(np.float32).reshape(words, -1)
         )
-        tide = mixture @ self._backgrounds
-        along, square = np.vecdot(means, tide[:, None]), np.vecdot(tide, tide) + 1e-6
+        move = mixture @ self._backgrounds
+        along, square = np.vecdot(means, move[:, None]), np.vecdot(move, move) + 1e-6
         fitted = (np.vecdot(contrast, along) + 1e-6) / square
         followed = np.clip(fitted, 0, 1)
         means -= followed[:, None, None] * self._backgrounds[periods]
-        # A free fit swallows the word's own noise along the tide, besides the noise of the tide itself.
+        # A free fit swallows the word's own noise along the background's move, besides the noise of that move.
         pulls = shares * (along - np.vecdot(shares, along)[..., None])
         own = (np.vecdot(pulls, pulls) / (1 - np.vecdot(shares, shares))).sum(0) / square
         return np.asarray(own * (fitted == followed) + followed**2 * (mixture**2 @ self._noises))
 
 
-def _size(samples: Samples, removed_noise: Floats, narrow: float) -> Columns:
-    """The cosine distance of the two mean contexts, discounted if `narrow`, with a 95% jackknife interval."""
+def _size(samples: Samples, removed_noise: Floats, narrow: float, method: Method) -> Columns:
+    """The score of the two mean contexts A and B, with a 95% interval.
+
+    The cosine distance is |A - B|² / (|A|² + |B|²), and the score is that over 1 + A·B / narrow. The error is the
+    jackknife's over units, within each side (Efron and Stein 1981), with Student's t on the smaller side's units.
+    """
     moves = Moves(samples)
     counts, distance = moves.member.sum(2, keepdims=True), moves.distance + removed_noise[:, None]
     # The mean squared length of the two, put so that its noise does not go with that of the distance.
     balance = moves.totals.prod(0) / moves.totals.sum(0) ** 2
     length = np.maximum(moves.pooled, 0) + balance * np.maximum(distance, 0)
-    cosines = np.clip(distance / (2 * (length + FAINT) + STEADYING * (1 / counts).sum(0)), -1, 1)
+    cosines = np.clip(
+        distance / (2 * (length + method.faint) + method.steadying * (1 / counts).sum(0)), -1, 1
+    )
     cosine, without = cosines[:, 0], cosines[:, 1:]
     deviations = (without - (without * moves.member).sum(2, keepdims=True) / counts) * moves.member
     error = np.sqrt((deviations**2 * (counts - 1) / counts).sum((0, 2)))

@@ -49,7 +49,11 @@ class Evidence:
 
 
 def two_sample(samples: Samples) -> tuple[Evidence, Evidence]:
-    """The evidence of all units, and that which is left without the most influential book."""
+    """The evidence of all units, and that which is left without the most influential book.
+
+    With G the U-centred products of the units, the statistic is the mean of G within the first side, plus that
+    within the second, less twice that across.
+    """
     first, second = samples.sides == 0, samples.sides == 1
     live = first | second
     weights = samples.weights * live
@@ -144,7 +148,10 @@ def _third_moment(n: Floats, data: tuple[Floats, Floats], design: tuple[Floats, 
 
 
 def false_discovery(p: Floats) -> Floats:
-    """Benjamini and Hochberg's q: the expected share of false findings among those at least this sure."""
+    """Benjamini and Hochberg's q: the expected share of false findings among those at least this sure.
+
+    For the i-th smallest of m values, q is the least p(j) * m / j over j >= i.
+    """
     order = np.argsort(-p, kind="stable")
     q = np.empty(len(p))
     q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))

@@ -7,10 +7,10 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from wordtide.analysis.changes.series import Series
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import starts_of
 from wordtide.statistics.arrays import Integers, Mask
+from wordtide.statistics.text import DatedText
 from wordtide.statistics.units import Units
 
 ROWS_AT_ONCE, WORDS_AT_ONCE = 400_000, 4000
@@ -73,9 +73,9 @@ class Runs:
 class Index:
     """The places of words, at four bytes a use. Runs take far more, and are made for a few words at a time."""
 
-    def __init__(self, series: Series, units: Units, words: Integers | None = None) -> None:
+    def __init__(self, text: DatedText, units: Units, words: Integers | None = None) -> None:
         """Index all words, or these distinct ids. Words are then numbered by their place in that list."""
-        stream, periods = series.stream, series.periods
+        stream, periods = text.stream, text.periods
         document, self._bounds = _pieces(stream, units.block_tokens)
         period = periods[document]
         unit = book = units.of_document[document]
@@ -85,8 +85,8 @@ class Index:
             alone = np.bincount(periods[np.unique(document)])[period] == 1
             book = np.where(alone, len(periods) + unit, book)
         # Units take a random order, which decides the sample where a word has too many.
-        unit = np.random.default_rng(series.seed).permutation(unit.max() + 1)[unit]
-        _, heads, self._cell = np.unique(unit * len(series.labels) + period, True, True)
+        unit = np.random.default_rng(text.seed).permutation(unit.max() + 1)[unit]
+        _, heads, self._cell = np.unique(unit * len(text.labels) + period, True, True)
         self._piece_at = np.searchsorted(self._bounds, np.arange(0, len(stream.ids), _STRIDE), "right") - 1
 
         words = np.arange(len(stream.words)) if words is None else words

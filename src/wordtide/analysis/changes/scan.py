@@ -10,13 +10,14 @@ from wordtide.analysis.sharing import Mapper
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import some_of
 from wordtide.settings import LEVEL
-from wordtide.statistics.change_points import find_turns
+from wordtide.statistics.change_points import best_cuts
 from wordtide.statistics.drift import beyond_drift
-from wordtide.statistics.new_words import Arrivals
-from wordtide.statistics.significance import Gauge
-from wordtide.statistics.size import IS_TRIFLE, Ruler
+from wordtide.statistics.method import METHOD
+from wordtide.statistics.new_words import NewWords
+from wordtide.statistics.significance import ChangeTest
+from wordtide.statistics.size import ChangeSize
 from wordtide.statistics.twosample import false_discovery
-from wordtide.statistics.units import FEWEST_UNITS, Units
+from wordtide.statistics.units import Units
 from wordtide.statistics.uses import Index, Runs
 
 COLUMNS = "word kind score low high q changed count_from count_to units_from units_to".split()  # noqa: SIM905
@@ -32,10 +33,10 @@ def scan(series: Series, vectors: Vectors, *, new_and_lost: bool = True, mapper:
     units, words = series.units(), series.stream.words
     kinds, notes = word_kinds(series.stream, series.language)
     scored, came = _measured(series, vectors, units, mapper)
-    scored = beyond_drift(scored.with_columns(kind=kinds.gather(scored["id"]), peer=True))
+    scored = beyond_drift(scored.with_columns(kind=kinds.gather(scored["id"]), peer=True), series.method)
     # These two are vectors, which every sort would copy.
     scored = scored.drop("centre", "shift", strict=False)
-    scored = scored.with_columns(p=pl.when(IS_TRIFLE).then(1.0).otherwise("p"))
+    scored = scored.with_columns(p=pl.when(pl.col("high") < series.method.trifle).then(1.0).otherwise("p"))
 
     # Every word was tried, not only the candidates.
     q = false_discovery(np.append(came["p"], np.ones(len(words) - len(came))))[: len(came)]
@@ -62,7 +63,7 @@ def scan(series: Series, vectors: Vectors, *, new_and_lost: bool = True, mapper:
     place = pl.int_range(pl.len()) + pl.when("changed").then("low").rank(descending=True)
     table = table.sort(place, nulls_last=True, maintain_order=True)
     return Answer(
-        table.select(COLUMNS + ["turned"] * (len(series.labels) > 2)),
+        table.select([*COLUMNS, "turned"] if len(series.labels) > 2 else COLUMNS),
         [units.note, *notes, *_verdict(table.drop_nulls("score"), units.name), *series.notes],
     )
 
@@ -72,15 +73,15 @@ class _Scorer:
 
     def __init__(self, series: Series, vectors: Vectors, units: Units) -> None:
         self.index, self._periods = Index(series, units), len(series.labels)
-        self._gauge, self._ruler = Gauge(series.stream, vectors), Ruler(series, vectors, units)
-        self._arrivals = Arrivals(self.index.cells, self._periods)
+        self._test, self._size = ChangeTest(series, vectors), ChangeSize(series, vectors, units)
+        self._new_words = NewWords(self.index.cells, self._periods, series.method)
 
     def __call__(self, words: range) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The tests and sizes of these words, and those of them that may be new or lost."""
         runs = self.index.runs(words)
-        turns, came = find_turns(self._gauge, runs, self._periods), self._arrivals.candidates(runs)
+        turns, came = best_cuts(self._test, runs, self._periods), self._new_words.candidates(runs)
         turned, arrived = _sides(turns, runs), _sides(came, runs)
-        sizes = turns.select("id").join(self._ruler.sizes(turned), on="id", maintain_order="left")
+        sizes = turns.select("id").join(self._size.sizes(turned), on="id", maintain_order="left")
         turns, came = _counted(turns.hstack(sizes.drop("id")), turned), _counted(came, arrived)
         return turns.with_columns(pl.col("id") + words.start), came.with_columns(pl.col("id") + words.start)
 
@@ -107,7 +108,7 @@ def _counted(table: pl.DataFrame, sides: Runs) -> pl.DataFrame:
 def _verdict(scored: pl.DataFrame, unit: str) -> list[str]:
     if scored.is_empty():
         return [
-            f"No word can be scored: none occurs in {FEWEST_UNITS} or more units ({unit}) on each side. "
+            f"No word can be scored: none occurs in {METHOD.fewest_units} or more units ({unit}) on each side. "
             "Add text or choose longer periods."
         ]
     changed = (scored["q"] <= LEVEL).sum()

@@ -11,14 +11,15 @@ import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.overview import public
+from wordtide.analysis.units import choose_units, unit_column
 from wordtide.corpus.periods import Period, sample
 from wordtide.corpus.stream import Stream
 from wordtide.errors import SettingError
 from wordtide.files import atomic
 from wordtide.languages import Language
 from wordtide.progress import task
-from wordtide.statistics.arrays import Integers
-from wordtide.statistics.units import Units, choose_units, unit_column
+from wordtide.statistics.text import DatedText
+from wordtide.statistics.units import Units
 
 TESTED_TOKENS = 40_000_000
 """Past this, each period is represented by a sample of its documents, which bounds time and memory."""
@@ -26,16 +27,11 @@ STORED_FROM_TOKENS = 5_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Series:
-    stream: Stream
+class Series(DatedText):
     documents: pl.DataFrame
-    periods: Integers
-    """Each document's place in `labels`."""
-    labels: Sequence[str]
     language: Language
     unit: str | None = None
     """The column that names the unit of evidence. Chosen unless given."""
-    seed: int = 0
     notes: Sequence[str] = ()
 
     @classmethod

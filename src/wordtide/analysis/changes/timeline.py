@@ -12,18 +12,11 @@ from wordtide.analysis.inquiry import Answer
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import SettingError
 from wordtide.statistics.arrays import Integers
-from wordtide.statistics.change_points import find_turns
+from wordtide.statistics.change_points import best_cuts
 from wordtide.statistics.drift import beyond_drift
-from wordtide.statistics.significance import Gauge
-from wordtide.statistics.size import IS_TRIFLE, Ruler
-from wordtide.statistics.units import FEWEST_UNITS
+from wordtide.statistics.significance import ChangeTest
+from wordtide.statistics.size import ChangeSize
 from wordtide.statistics.uses import Index, Runs
-
-PEERS = 1000
-"""How many other words are measured to learn the drift."""
-PEER_USES = 30
-TURN_LEVEL = 0.01
-"""The largest p of a change point, after paying for the search."""
 
 
 class Timelines:
@@ -33,9 +26,11 @@ class Timelines:
         stream = series.stream
         self._series, self._kinds = series, word_kinds(stream, series.language)[0]
         self._units, self._tested = series.units(each_period=True), series.units()
-        self._gauge, self._ruler = Gauge(stream, vectors), Ruler(series, vectors, self._units)
-        common = np.flatnonzero(stream.counts >= PEER_USES)
-        peers = np.sort(np.random.default_rng(series.seed).permutation(common)[:PEERS])
+        self._test, self._size = ChangeTest(series, vectors), ChangeSize(series, vectors, self._units)
+        common = np.flatnonzero(stream.counts >= series.method.peer_uses)
+        peers = np.sort(
+            np.random.default_rng(series.seed).permutation(common)[: series.method.timeline_peers]
+        )
         self._peers = self._turns(Index(series, self._tested, peers).runs(), peers).with_columns(peer=True)
 
     def of(self, words: Sequence[str]) -> Answer:
@@ -66,38 +61,40 @@ class Timelines:
                 f"That holds for the intervals. Change points join periods, and are tested by {tested_by}."
             )
         if scarce := [word for word in words if table.filter(word=word)["score"].count() < 2]:
+            fewest = self._series.method.fewest_units
             notes.append(
-                f"Too rare to follow: {', '.join(scarce)}. A period needs {FEWEST_UNITS} units that use the word."
+                f"Too rare to follow: {', '.join(scarce)}. A period needs {fewest} units that use the word."
             )
         return Answer(table, [*notes, *self._series.notes])
 
     def _sizes(self, runs: Runs, words: int) -> pl.DataFrame:
         """`id`, `at` (the period), `score`, `low` and `high`."""
         periods = len(self._series.labels)
-        ample = runs.tally(periods, words) >= FEWEST_UNITS
+        ample = runs.tally(periods, words) >= self._series.method.fewest_units
         start, ids = ample.argmax(1), np.flatnonzero(ample.any(1))
         parts = [pl.DataFrame({"id": ids, "at": start[ids]}).with_columns(score=0.0, low=0.0, high=0.0)]
         for period in range(1, periods):
             pair = runs.take((runs.period == period) | (runs.period == start[runs.word]))
-            sizes = self._ruler.sizes(replace(pair, period=(pair.period == period).astype(np.int64)))
+            sizes = self._size.sizes(replace(pair, period=(pair.period == period).astype(np.int64)))
             parts.append(sizes.with_columns(at=pl.lit(period, pl.Int64)))
         return pl.concat(parts, how="diagonal")
 
     def _turns(self, runs: Runs, words: Integers) -> pl.DataFrame:
-        turns = find_turns(self._gauge, runs, len(self._series.labels))
+        turns = best_cuts(self._test, runs, len(self._series.labels))
         return turns.with_columns(kind=self._kinds.gather(words).gather(turns["id"]))
 
     def _change_points(self, runs: Runs, asked: Integers) -> pl.DataFrame:
         """Binary segmentation: test each word's best cut and, where it holds, the stretches on either side."""
         found, stretches = [pl.DataFrame(schema={"id": pl.Int64, "at": pl.Int64})], [runs]
+        method = self._series.method
         while stretches:
             runs = stretches.pop()
             own = self._turns(runs, asked).with_columns(peer=False)
-            tested = beyond_drift(pl.concat([self._peers, own], how="diagonal"))
-            turns = tested.filter(~pl.col("peer"), pl.col("p") <= TURN_LEVEL).select("id", at="cut")
+            tested = beyond_drift(pl.concat([self._peers, own], how="diagonal"), method)
+            turns = tested.filter(~pl.col("peer"), pl.col("p") <= method.turn_level).select("id", at="cut")
             cuts = np.zeros(len(asked), np.int64)
             cuts[turns["id"].to_numpy()] = turns["at"].to_numpy()
-            trifles = self._ruler.sizes(runs.split_at(cuts)).filter(IS_TRIFLE)
+            trifles = self._size.sizes(runs.split_at(cuts)).filter(pl.col("high") < method.trifle)
             cuts[trifles["id"].to_numpy()] = 0
             if cuts.any():
                 found.append(turns.join(trifles, on="id", how="anti"))
@@ -113,21 +110,21 @@ def pair_timeline(series: Series, vectors: Vectors, words: Sequence[str], other:
             f'"{other}" is given twice, and always resembles itself. Name two different words.'
         )
     units = series.units(each_period=True)
-    ruler = Ruler(series, vectors, units)
+    size = ChangeSize(series, vectors, units)
     table = pl.concat(
-        _likeness(ruler, Index(series, units, _ids(series, [word, other])).runs(), series.labels).select(
+        _likeness(size, Index(series, units, _ids(series, [word, other])).runs(), series.labels).select(
             pl.lit(word).alias("word"), pl.lit(other).alias("other"), pl.all()
         )
         for word in words
     )
-    blank = f"A period is blank unless {FEWEST_UNITS} or more units use each of the words."
-    return Answer(table, [units.note] + [blank] * table["similarity"].has_nulls())
+    blank = f"A period is blank unless {series.method.fewest_units} or more units use each of the words."
+    return Answer(table, [units.note, blank] if table["similarity"].has_nulls() else [units.note])
 
 
-def _likeness(ruler: Ruler, runs: Runs, labels: Sequence[str]) -> pl.DataFrame:
+def _likeness(size: ChangeSize, runs: Runs, labels: Sequence[str]) -> pl.DataFrame:
     runs = runs.take(np.lexsort((runs.unit, runs.period)))
     # Each period is one question, and the two words are its sides.
-    sizes = ruler.sizes(replace(runs, word=runs.period, period=runs.word), narrow=np.inf)
+    sizes = size.sizes(replace(runs, word=runs.period, period=runs.word), discounted=False)
     table = _periods(labels).join(sizes, left_on="at", right_on="id", how="left", maintain_order="left")
     opposites = {"similarity": "score", "low": "high", "high": "low"}
     alike = {name: (1 - pl.col(source)).clip(0, 1) for name, source in opposites.items()}

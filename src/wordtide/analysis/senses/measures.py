@@ -11,12 +11,12 @@ from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.encoders import StudyEncoder
 from wordtide.analysis.senses.usages import evenly, with_units
 from wordtide.analysis.senses.votes import Votes
+from wordtide.analysis.units import FEWEST_UNITS
 from wordtide.corpus.periods import Period
 from wordtide.progress import task
 from wordtide.settings import LEVEL
 from wordtide.statistics.arrays import Floats, Integers
 from wordtide.statistics.twosample import false_discovery
-from wordtide.statistics.units import FEWEST_UNITS
 
 USES_READ = 400
 _WORDS_AT_ONCE = 100

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
+from wordtide.analysis.units import choose_units, unit_column
 from wordtide.corpus import concordance
 from wordtide.corpus.lexicon import JOINER
 from wordtide.corpus.periods import Period
-from wordtide.statistics.units import choose_units, unit_column
 
 
 class Usages(Protocol):

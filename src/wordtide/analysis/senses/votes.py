@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordtide.analysis.units import FEWEST_UNITS
 from wordtide.statistics.arrays import Floats, Integers
 from wordtide.statistics.twosample import Samples, two_sample
-from wordtide.statistics.units import FEWEST_UNITS, voice
+from wordtide.statistics.units import unit_weight
 
 _MOST_UNITS = 200
 
@@ -31,7 +32,7 @@ class Votes:
         distinct, first, uses = np.unique(keys[order], return_index=True, return_counts=True)
         return cls(
             means=np.add.reduceat(values[order], first, dtype=float) / uses[:, None],
-            weights=voice(uses),
+            weights=unit_weight(uses),
             sides=distinct % 2,
             units=distinct // 2,
             books=found["book"].to_numpy()[order[first]],

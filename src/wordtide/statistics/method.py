@@ -1,0 +1,76 @@
+"""Every value that tunes the test of change. docs/method.md says why each was chosen, and how much it matters."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    """One way to read the words around a use."""
+
+    window: int
+    reach: float
+    """A word counts half when this many stand between it and the use."""
+    common: float
+    """A word that makes up this share of the text counts half."""
+    whiten: float
+    """From 0, which keeps the spread of the vectors, to 1, which makes it the same in every direction."""
+    edge: int
+    """Extra dimensions for the word just before the use, and as many for the word just after."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    subject: View = View(window=20, reach=5, common=0.0001, whiten=0.5, edge=0)
+    """What a use is about. It gives the size of a change."""
+    wording: View = View(window=5, reach=2, common=0.003, whiten=1, edge=32)
+    """Exactly what company a use keeps, and in what order. Authors differ less in this, so it gives the test."""
+    edge_weight: float = 1.5
+    habitual: float = 0.1
+    """A word that stands by this share of the uses counts half, so that a set phrase is not a new meaning."""
+
+    fewest_units: int = 3
+    """On each side. With fewer, one book decides."""
+    most_units: int = 100
+    uses_of_a_unit: int = 16
+    """How many uses speak for one unit in the test."""
+    uses_of_a_side: int = 400
+    """About how many uses are read on each side for the size."""
+
+    faint: float = 0.005
+    """Added to the squared length of a word's mean context, which can be near zero."""
+    steadying: float = 0.05
+    """Over the number of units, this joins the divisor of the score, which few units can leave near zero."""
+    narrow: float = 0.05
+    """A move counts half if the sides still have this much company in common, as a product of mean contexts."""
+    background_uses: int = 10_000
+    """How many uses of any word show a period's general subject matter."""
+    trifle: float = 0.01
+    """A move that is surely smaller than this is no finding, however sure the test is that it happened."""
+
+    variation: float = 0.5
+    """Drift differs from word to word. Its standard deviation is taken as this share of its typical size."""
+    least_drift: float = 0.025
+    """Drift is never taken as less than this share of the squared length of a word's mean context."""
+    ridge: float = 0.3
+    furthest: float = 2.0
+    """A word is excused at most this many times the move that is predicted for it."""
+    band: int = 300
+    """How many words it takes to learn a pattern of drift."""
+    most_bands: int = 6
+    fewest_peers: int = 20
+
+    rarer: float = 20
+    """How many times rarer a new or lost word must be on its scarce side."""
+    established: int = 20
+    """A word that this many units use on its scarce side is not absent there, however much it grew."""
+    familiar: float = 0.25
+    """A unit knows a word if it uses it at this share of its overall rate."""
+
+    timeline_peers: int = 1000
+    """How many other words a timeline measures to learn the drift."""
+    peer_uses: int = 30
+    turn_level: float = 0.01
+    """The largest p of a change point, after paying for the search."""
+
+
+METHOD = Method()

@@ -1,0 +1,63 @@
+"""Each part of the method has a corpus on which it is needed. Without that part, its test fails."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+from topics import TOPIC_WORDS, TOPICS, invent
+
+from wordtide.analysis.changes.scan import scan
+from wordtide.statistics.change_points import best_cuts
+from wordtide.statistics.drift import beyond_drift
+from wordtide.statistics.method import METHOD
+from wordtide.statistics.significance import ChangeTest
+from wordtide.statistics.size import ChangeSize
+from wordtide.statistics.uses import Index
+
+WORDS = TOPICS * TOPIC_WORDS
+
+
+def moved(text):
+    return scan(*text.evidence()).table.filter(pl.col("q") <= 0.05)["word"].to_list()
+
+
+def test_moves_that_whole_families_of_words_share_do_not_hide_one_words_own():
+    def each_subject_takes_in_the_next(ids):
+        mixed = np.random.default_rng(0).random(ids.shape) < 0.4
+        ids[mixed] = (ids[mixed] + TOPIC_WORDS) % WORDS
+
+    text = invent((30, 30)).rewritten(each_subject_takes_in_the_next)
+    assert moved(text.merged("c_0", "h_0")) == ["c_0", "h_0"]
+
+
+def test_a_subject_that_a_whole_period_takes_up_does_not_enlarge_every_score():
+    def add_subject(ids, topic):
+        words = np.random.default_rng(0).integers(TOPIC_WORDS, size=ids[:, :, ::3].shape)
+        ids[:, :, ::3] = topic * TOPIC_WORDS + words
+
+    text = (
+        invent().rewritten(partial(add_subject, topic=0), period=0).rewritten(partial(add_subject, topic=1))
+    )
+    series, vectors = text.evidence()
+    size, runs = ChangeSize(series, vectors, series.units()), Index(series, series.units()).runs()
+    assert size.sizes(runs, discounted=False)["score"].median() < 0.05
+
+
+def test_where_every_word_drifts_its_own_way_only_the_outstanding_one_is_found():
+    def new_companions(ids):
+        rng = np.random.default_rng(0)
+        companions = rng.integers(WORDS, size=WORDS)
+        ids[:, :, 1::2] = companions[ids[:, :, ::2]]
+
+    found = moved(invent((40, 40)).rewritten(new_companions))
+    assert len(found) <= 0.03 * WORDS
+
+
+def test_the_search_for_the_best_cut_is_paid_for():
+    series, vectors = invent((6,) * 12, 100).evidence()
+    cuts = best_cuts(ChangeTest(series, vectors), Index(series, series.units()).runs(), 12)
+    sampling_alone = replace(METHOD, least_drift=0, band=10**6, fewest_peers=10**6)
+    p = beyond_drift(cuts.with_columns(kind=pl.lit("word"), peer=True), sampling_alone)["p"]
+    assert (cuts["chance"] < 0.1).mean() > 0.1
+    assert (p < 0.1).mean() <= 0.1
