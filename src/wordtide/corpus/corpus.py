@@ -21,7 +21,6 @@ from wordtide.corpus.segment import Segment
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import plain
-from wordtide.errors import StudyError
 from wordtide.files import digest, read_parquet, write_parquet
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
@@ -45,15 +44,7 @@ class Corpus:
     def __init__(self, folder: Path | str, manifest: Manifest | None = None) -> None:
         self.folder = Path(folder)
         self.manifest = manifest or load_manifest(self.folder)
-        if not self.folder.exists():
-            raise StudyError(
-                f'There is no study "{folder}". Check the spelling, or start it with: wordtide add "{folder}" TEXTS'
-            )
-        if self.manifest.revision is None:
-            raise StudyError(
-                f'There are no texts in "{folder}". Add some first: wordtide add "{folder}" TEXTS'
-            )
-        self.revision = self.manifest.revision
+        self.revision = str(self.manifest.revision)
         self.language = language_for(self.manifest.intake.language or UNDETERMINED)
         # Read now, since another command may replace this revision while it is in use.
         self.catalogue = self.table("documents")

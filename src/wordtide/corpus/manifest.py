@@ -1,24 +1,25 @@
 """The one file that says what a study holds. Replacing it is what commits a change."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from wordtide.errors import StudyError
-from wordtide.files import atomic, remove_abandoned
-from wordtide.progress import note
+from wordtide.files import atomic
 from wordtide.settings import Intake, Plan, Training, Wording
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "wordtide.json"
-_LOCK = ".lock"
+READ_AGAIN = (
+    "That version could drop passages, alter old letters and cut dates to years. "
+    "Adding the same inputs again, with the same options, restores them and keeps ids and overrules."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
+    format: int = FORMAT
     revision: str | None = None
     """Names the current folder under catalogues/. None until something is added."""
     intake: Intake = field(default_factory=Intake)
@@ -33,14 +34,13 @@ class Manifest:
 
     def save(self, folder: Path) -> None:
         with atomic(folder / MANIFEST) as temporary:
-            content = {"format": FORMAT, **asdict(self)}
-            temporary.write_text(json.dumps(content, indent=1, ensure_ascii=False), encoding="utf-8")
+            temporary.write_text(json.dumps(asdict(self), indent=1, ensure_ascii=False), encoding="utf-8")
 
 
 def load_manifest(folder: Path) -> Manifest:
     try:
         content = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-        if (found := content.pop("format")) > FORMAT:
+        if (found := content["format"]) > FORMAT:
             raise StudyError(
                 f'"{folder}" was saved in format {found} by a newer Wordtide; this one reads format {FORMAT}. '
                 "Upgrade Wordtide to open it."
@@ -66,31 +66,3 @@ def damaged(folder: Path, cause: str) -> StudyError:
     return StudyError(
         f'The study "{folder}" is damaged: {cause}. Restore it from a copy, or add the texts to a new study.'
     )
-
-
-@contextmanager
-def editing(folder: Path) -> Iterator[Manifest]:
-    """Hold the study against other writers, starting it if need be, and give its manifest."""
-    from filelock import FileLock, Timeout
-
-    load_manifest(folder)
-    is_new = not (folder / MANIFEST).exists()
-    if is_new and folder.exists() and (folder.is_file() or any(folder.glob("[!.]*"))):
-        raise StudyError(
-            f'"{folder}" is not a study, and already holds other data. '
-            "The study comes first and the texts after it: wordtide add NEW_FOLDER TEXTS"
-        )
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / _LOCK)
-    try:
-        lock.acquire(timeout=1)
-    except Timeout:
-        note(f'Waiting for another command to finish changing "{folder}".')
-        lock.acquire()
-    try:
-        remove_abandoned(folder)
-        if not (folder / MANIFEST).exists():
-            Manifest().save(folder)
-        yield load_manifest(folder)
-    finally:
-        lock.release()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from wordtide.corpus.manifest import editing
+from wordtide.corpus.opening import editing
 from wordtide.files import UNFINISHED, remove
 
 _PARTS = {

@@ -9,7 +9,7 @@ from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors.procrustes import consensus
 from wordtide.analysis.vectors.training import train_periods
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.manifest import editing
+from wordtide.corpus.opening import editing, existing
 from wordtide.options import AddOptions, AnalyseOptions, TrainOptions, given, plan_from
 from wordtide.present.destination import file_to_write
 from wordtide.present.result import Result
@@ -52,7 +52,7 @@ class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods
             chosen["phrases"] = tuple(listed(chosen["phrases"]))
         if "merge" in chosen:
             chosen["merges"] = tuple(paired(chosen["merge"]))
-        with editing(self.inquiry.corpus.folder) as manifest:
+        with editing(existing(self.folder)) as manifest:
             plan = plan_from(manifest.plan, recipe, chosen)
             answer = train_periods(
                 Inquiry(Corpus(self.folder, manifest), plan, self.executor), with_pooled=with_pooled

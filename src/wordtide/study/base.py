@@ -8,6 +8,7 @@ from typing import Any
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.manifest import load_manifest
+from wordtide.corpus.opening import readable
 from wordtide.corpus.selection import span_label
 from wordtide.jobs import Executor
 
@@ -28,9 +29,10 @@ class StudyBase:
     @property
     def inquiry(self) -> Inquiry:
         """The study as it is on disk now. What was loaded is kept until it changes."""
-        manifest = load_manifest(self.folder)
+        folder = readable(self.folder, self.executor)
+        manifest = load_manifest(folder)
         if self._inquiry is None or self._inquiry.corpus.manifest != manifest:
-            self._inquiry = Inquiry(Corpus(self.folder, manifest), manifest.plan, self.executor)
+            self._inquiry = Inquiry(Corpus(folder, manifest), manifest.plan, self.executor)
         return self._inquiry
 
 

@@ -5,6 +5,7 @@ from typing import Any, Unpack
 
 from wordtide.analysis import overview
 from wordtide.corpus import storage
+from wordtide.corpus.opening import existing
 from wordtide.errors import InputError
 from wordtide.options import AddOptions, given
 from wordtide.present.result import Result
@@ -39,7 +40,7 @@ class TextMethods(StudyBase):
         from wordtide.corpus.ingest.adding import overrule
 
         choices = (("used", use), ("set-aside", set_aside), (None, reset))
-        overrule(self.folder, {name: status for status, names in choices for name in flat([names])})
+        overrule(existing(self.folder), {name: status for status, names in choices for name in flat([names])})
 
     def text(self, document: str) -> str:
         """A document's cleaned text."""
@@ -61,7 +62,7 @@ class TextMethods(StudyBase):
 
     def size(self, *, drop_models: bool = False) -> Result[Row]:
         """Disk space by part. `drop_models` first deletes models and results, which come back on demand."""
-        folder = self.inquiry.corpus.folder
+        folder = existing(self.folder)
         if drop_models:
             storage.drop_models(folder)
         return Result("size", storage.sizes(folder))

@@ -9,7 +9,8 @@ import polars as pl
 
 from wordtide.analysis.inquiry import Answer
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.manifest import Manifest, editing
+from wordtide.corpus.manifest import Manifest
+from wordtide.corpus.opening import editing
 from wordtide.corpus.selection import parse_span
 from wordtide.embed.files import read_vectors
 from wordtide.embed.vectors import Vectors

@@ -13,7 +13,8 @@ from wordtide.corpus.ingest import catalogue, identity
 from wordtide.corpus.ingest.inputs import Inputs, gather
 from wordtide.corpus.ingest.items import IN_MEMORY, by_date
 from wordtide.corpus.ingest.reading import ingest, sniff_language
-from wordtide.corpus.manifest import Manifest, editing
+from wordtide.corpus.manifest import Manifest
+from wordtide.corpus.opening import editing
 from wordtide.errors import InputError, SettingError, some_of
 from wordtide.files import digest, write_parquet
 from wordtide.jobs import Executor
@@ -40,7 +41,7 @@ def add(
         )
     if options.get("replace") and not (given.sources or given.data):
         raise SettingError("--replace would leave the study without texts. Name the texts to keep.")
-    with editing(folder) as manifest:
+    with editing(folder, executor) as manifest:
         before = Corpus(folder, manifest).table("facts") if manifest.revision else identity.no_facts()
         found = Inputs(
             given=given,
@@ -92,7 +93,6 @@ def _read(found: Inputs, folder: Path, manifest: Manifest, executor: Executor) -
 
 def overrule(folder: Path, statuses: Mapping[str, str | None]) -> None:
     """Use or set aside documents whatever their verdict. None gives the verdict its say again."""
-    Corpus(folder)
     with editing(folder) as manifest:
         facts = Corpus(folder, manifest).table("facts")
         sizes = dict(facts.select("id", "tokens").rows())

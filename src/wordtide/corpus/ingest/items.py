@@ -28,6 +28,8 @@ ORIGINS: dict[str, Any] = {
 }
 IN_MEMORY = "memory:"
 """How the origin of a row given in Python starts."""
+FORMAT_1 = "1:"
+"""How the version of a document starts while its text is still as format 1 read it."""
 MADE_UP_ID = r"^text-[0-9a-f]{12}$"
 CHARACTERS_IN_MEMORY = 120_000_000
 

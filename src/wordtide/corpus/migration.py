@@ -1,0 +1,91 @@
+"""Bringing a study of format 1 into today's format, from its stored texts alone."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wordtide.checksums import is_broken
+from wordtide.corpus.corpus import stored_table
+from wordtide.corpus.ingest import catalogue
+from wordtide.corpus.ingest.items import FORMAT_1, Item
+from wordtide.corpus.ingest.reading import ingest
+from wordtide.corpus.manifest import FORMAT, Manifest, damaged
+from wordtide.files import read_parquet
+from wordtide.jobs import Executor
+from wordtide.read.document import Document
+
+_CARRIED_OVER = (
+    *("id", "own_id", "own_date", "given_date", "cover_year", "translated", "metadata", "text_key"),
+    *("verdict", "reason", "register", "known_words", "repairs"),
+    *("origin", "origin_from_study", "version", "name", "stem", "folders", "source", "from_table"),
+    *("wanted_id", "identity"),
+)
+"""The facts that came from the inputs. All others are worked out again from the stored text."""
+
+
+def migrate(source: Path, target: Path, manifest: Manifest, executor: Executor) -> None:
+    """Store the texts of `source` anew in `target`, which may be the same folder.
+
+    Nothing old is touched before the new manifest is saved, so a run that is killed can be run again.
+    """
+    if manifest.revision is None:
+        replace(manifest, format=FORMAT).save(target)
+        return
+    old = stored_table(source, source / "catalogues" / manifest.revision / "facts.parquet")
+    # The stored text is already mended and judged. A second repair could only alter it.
+    untouched = replace(manifest.intake, repair=False, verdict="none")
+    salt = FORMAT, manifest.revision
+    new = ingest(_items(source, old), len(old), target / "segments", salt, untouched, executor)
+    new = new.select(pl.exclude(_CARRIED_OVER), id="own_id")
+    facts = old.select(_CARRIED_OVER).join(new, on="id").with_columns(version=FORMAT_1 + pl.col("version"))
+    catalogue.commit(target, replace(manifest, format=FORMAT), facts)
+
+
+def _items(study: Path, facts: pl.DataFrame) -> Iterator[Item]:
+    for group in facts.sort("segment", "first_sentence", "id").partition_by("segment"):
+        segment = group["segment"][0]
+        contents = _contents(study, segment, group) if segment else [{"text": ""}] * len(group)
+        for name, content in zip(group["id"], contents, strict=True):
+            yield Item(Document(id=name, **content), {"origin": name, "version": ""}, 1)
+
+
+def _contents(study: Path, segment: str, documents: pl.DataFrame) -> list[dict[str, Any]]:
+    """Each document's text and lemmas, from a segment as format 1 laid it out."""
+    folder = study / "segments" / segment
+    fault = damaged(study, f"a file in segments/{segment} is missing, altered or cut short")
+    if is_broken(folder):
+        raise fault
+    try:
+        text, byte_starts, tokens, token_starts = (
+            np.load(folder / f"{name}.npy") for name in ("text", "byte_starts", "tokens", "token_starts")
+        )
+        forms = read_parquet(folder / "forms.parquet")
+    except (OSError, ValueError, EOFError, pl.exceptions.PolarsError) as error:
+        raise fault from error
+    bounds = documents.select("first_sentence", "end_sentence").rows()
+    texts = [text[byte_starts[first] : byte_starts[end]].tobytes().decode() for first, end in bounds]
+
+    def lines(column: pl.Series, first: int, end: int) -> list[list[str]]:
+        starts = token_starts[first : end + 1].astype(np.int64)
+        cells = column.gather(tokens[starts[0] : starts[-1]]).to_list()
+        return [cells[start:stop] for start, stop in pairwise((starts - starts[0]).tolist())]
+
+    # Format 1 did not record that texts came tokenised, but then their lines and spaces give the tokens.
+    tokenised = all(
+        [line.split() for line in re.split(r"[\r\n]+", own) if line.strip()]
+        == [line for line in lines(forms["form"], *bound) if line]
+        for own, bound in zip(texts, bounds, strict=True)
+    )
+    if not forms["lemma"].count():
+        return [{"text": own, "tokenised": tokenised} for own in texts]
+    lemmas = forms["lemma"].replace("", None).fill_null("_")
+    return [
+        {"text": own, "tokenised": True, "lemmas": "\n".join(map(" ".join, lines(lemmas, *bound)))}
+        for own, bound in zip(texts, bounds, strict=True)
+    ]
