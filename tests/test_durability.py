@@ -106,9 +106,7 @@ def flip_a_bit(path):
 
 
 @pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_bytes(b""), flip_a_bit])
-@pytest.mark.parametrize(
-    "pattern", ["segments/*/*/postings.npy", "segments/*/*/text.npy", "catalogues/*/documents.parquet"]
-)
+@pytest.mark.parametrize("pattern", ["segments/*/*/columns.bin", "catalogues/*/documents.parquet"])
 def test_a_harmed_file_is_reported_as_damage(own_mice, pattern, harm):
     assert len(Study(own_mice.folder).frequency("mouse")) == 2
     time.sleep(0.02)  # The clock of a file system moves in steps.
@@ -191,7 +189,7 @@ def test_a_study_of_many_segments_needs_few_open_files(study, monkeypatch):
     resource = pytest.importorskip("resource")
     monkeypatch.setattr(batch, "SEGMENT_CHARACTERS", 1)
     study.add([(f"The ship sails on day {day}.", 1900) for day in range(150)], language="en", repair=False)
-    assert len(list(study.folder.glob("segments/*/*/tokens.npy"))) == 150
+    assert len(list(study.folder.glob("segments/*/*/columns.bin"))) == 150
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (len(list(Path("/dev/fd").iterdir())) + 100, limits[1]))
     try:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wordtide.corpus.corpus import LOCATION, Corpus
 from wordtide.corpus.index import locate, locate_phrases
 from wordtide.corpus.lexicon import JOINER
-from wordtide.corpus.segment import Segment, spans
+from wordtide.corpus.segment import Segment, forms_at, spans
 from wordtide.corpus.tokenise import token_pattern
 from wordtide.settings import Wording
 
@@ -70,14 +70,15 @@ def surroundings(
     if found.is_empty():
         return pl.DataFrame(schema=_SURROUNDINGS)
     offsets = np.delete(np.arange(-width, width + 1), width)
-    tables: list[pl.DataFrame] = []
+    wanted, orders, columns = [], [], []
     for segment, group, numbers in _by_segment(corpus, found, documents):
         firsts, ends = segment.token_starts[[numbers, numbers + 1]].astype(np.int64)[:, :, None]
         places = firsts + group["position"].to_numpy()[:, None] + offsets
         use, column = np.nonzero((places >= firsts) & (places < ends))
-        forms = segment.forms[segment.tokens[places[use, column]]]
-        tables.append(forms.with_columns(use=group["order"][use], offset=offsets[column]))
-    near = pl.concat(tables)
+        wanted.append((segment, places[use, column]))
+        orders.append(group["order"].to_numpy()[use])
+        columns.append(column)
+    near = forms_at(wanted).with_columns(use=np.concatenate(orders), offset=offsets[np.concatenate(columns)])
     near = near.select("use", "offset", corpus.lexicon(wording).words(near))
     return near.cast({"use": pl.Int64}).drop_nulls().sort("use", "offset")
 

@@ -1,37 +1,30 @@
 """Finding words and phrases in a segment through its postings, without reading its text."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from wordtide.corpus.lexicon import Lexicon
-from wordtide.corpus.segment import Segment, forms_where, spans
-from wordtide.corpus.tokenise import plain
+from wordtide.corpus.segment import Segment, as_forms
 
 Positions = NDArray[np.int64]
 
 
 def locate(segments: list[Segment], lexicon: Lexicon, words: list[str]) -> Iterator[dict[str, Positions]]:
     """In each segment, the token positions of those words that occur, in order."""
-    sources = pl.Series(lexicon.sources(words), dtype=pl.String)
-    wanted = pl.col("plain").is_in(pl.select(plain(pl.lit(sources))).to_series().implode())
-    if lexicon.wording.lemmas:
-        wanted |= pl.col("lemma").is_in(sources.implode())
-    forms = forms_where(segments, wanted)
-    forms = forms.with_columns(lexicon.words(forms)).filter(pl.col("word").is_in(words))
-    grouped = forms.group_by("segment", "word", maintain_order=True).agg("first_posting", "count")
-    by_segment = grouped.partition_by("segment", as_dict=True, include_key=False)
-    for number, segment in enumerate(segments):
-        if (number,) not in by_segment:
-            yield {}
-            continue
-        postings = segment.postings
-        yield {
-            word: np.sort(postings[spans(np.array(firsts), np.add(firsts, counts))]).astype(np.int64)
-            for word, firsts, counts in by_segment[number,].rows()
-        }
+    sources = [source.encode() for source in lexicon.sources(words)]
+    found = [segment.lines_of(sources, sources if lexicon.wording.lemmas else []) for segment in segments]
+    distinct = list({line for lines in found for line in lines.values()})
+    wanted = set(words)
+    counted_as = dict(zip(distinct, lexicon.words(as_forms(distinct)), strict=True))
+    for segment, lines in zip(segments, found, strict=True):
+        rows = [row for row, line in lines.items() if counted_as[line] in wanted]
+        places = defaultdict(list)
+        for row, positions in zip(rows, segment.postings(rows) if rows else [], strict=True):
+            places[counted_as[lines[row]]].append(positions)
+        yield {word: np.sort(np.concatenate(parts)) for word, parts in places.items()}
 
 
 def locate_phrases(segment: Segment, lexicon: Lexicon, phrases: list[list[str]]) -> list[Positions]:
@@ -41,7 +34,7 @@ def locate_phrases(segment: Segment, lexicon: Lexicon, phrases: list[list[str]])
     phrases = [[lexicon.target(word) for word in phrase] for phrase in phrases]
     (places,) = locate([segment], lexicon, sorted({word for phrase in phrases for word in phrase}))
     nowhere = np.zeros(0, np.int64)
-    taken = np.zeros(len(segment.tokens), bool)
+    taken = np.zeros(segment.token_starts[-1], bool)
     found = []
     for phrase in phrases:
         members = sorted(

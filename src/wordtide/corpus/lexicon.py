@@ -65,7 +65,7 @@ class Lexicon:
     def sources(self, words: list[str]) -> list[str]:
         """Every word or lemma that may be counted as one of these."""
         found = set(words)
-        for table in (self._merges, self._lemmas, self._merges, self._modern):
+        for table in (self._merges, self._lemmas, self._merges, self._modern, self._capitals):
             found.update(table.filter(pl.col("target").is_in(list(found)))["word"])
         return sorted(found)
 

@@ -1,9 +1,11 @@
-"""A segment: some documents' text, tokens and index, written once and then only mapped into memory."""
+"""A segment: some documents' text, tokens and index, written once and then read in parts.
 
-import zlib
-from collections.abc import Iterator
+A form is stored as one line: its word, a tab, the form if that differs, and a tab and the lemma if it has one.
+The lines are sorted, and a token is the row of its form.
+"""
+
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +13,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from wordtide.checksums import is_broken, seal
-from wordtide.clean.duplicates import signature
-from wordtide.clean.hashing import mix
+from wordtide.checksums import is_broken
+from wordtide.corpus.columns import ColumnReader, Header
 from wordtide.corpus.manifest import damaged
-from wordtide.corpus.tokenise import fold, plain, split, starts_of
+from wordtide.corpus.tokenise import starts_of
 from wordtide.errors import StudyError
-from wordtide.files import write_array, write_parquet
-from wordtide.languages import Language
 
-_FORMS = "forms.parquet"
-_FORMS_IN_A_ROW_GROUP = 8192
+COLUMNS = "columns.bin"
 
 
 def spans(starts: NDArray[np.integer], ends: NDArray[np.integer]) -> NDArray[np.int64]:
@@ -31,19 +29,31 @@ def spans(starts: NDArray[np.integer], ends: NDArray[np.integer]) -> NDArray[np.
     return np.asarray(np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths), np.int64)
 
 
-@dataclass(frozen=True)
+def as_lines(forms: pl.DataFrame) -> pl.Series:
+    form, word = pl.col("form"), pl.col("word").fill_null("")
+    own = pl.when(form != word).then(form).otherwise(pl.lit(""))
+    return forms.select(pl.concat_str(word, own, "lemma", separator="\t", ignore_nulls=True)).to_series()
+
+
+def as_forms(lines: pl.Series | list[bytes]) -> pl.DataFrame:
+    """The form, word and lemma of each line. Punctuation has no word."""
+    if isinstance(lines, list):
+        lines = pl.Series(lines, dtype=pl.Binary).cast(pl.String)
+    fields = lines.str.split_exact("\t", 2).struct.rename_fields(["word", "form", "lemma"]).struct.unnest()
+    form, word = pl.col("form"), pl.col("word")
+    return fields.select(
+        pl.when(form != "").then(form).otherwise(word), pl.when(word != "").then(word), "lemma"
+    )
+
+
 class Segment:
-    """Arrays are mapped anew at each use: a map holds a file open, and a study may have thousands."""
+    """The file is mapped anew at each use: a map holds it open, and a study may have thousands."""
 
-    folder: Path
-
-    def __post_init__(self) -> None:
-        if is_broken(self.folder):
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._file = folder, f"{folder}/{COLUMNS}"
+        self._header: Header | None = None
+        if is_broken(folder):
             raise self._damaged()
-
-    def _array(self, name: str) -> NDArray[Any]:
-        with self._explaining_damage():
-            return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
 
     @contextmanager
     def _explaining_damage(self) -> Iterator[None]:
@@ -56,25 +66,28 @@ class Segment:
         study = self.folder.parents[2]
         return damaged(study, f"a file in {self.folder.relative_to(study)} is missing, altered or cut short")
 
-    @property
-    def forms_file(self) -> Path:
-        """A row for each written form, sorted by `plain`: form, word, lemma, plain, count, first_posting."""
-        return self.folder / _FORMS
+    @contextmanager
+    def _columns(self) -> Iterator[ColumnReader]:
+        with self._explaining_damage():
+            columns = ColumnReader(self._file, self._header)
+            self._header = columns.header
+            yield columns
+
+    def _array(self, name: str) -> NDArray[Any]:
+        with self._columns() as columns:
+            return columns.array(name)
 
     @property
     def forms(self) -> pl.DataFrame:
-        with self._explaining_damage():
-            return pl.read_parquet(self.forms_file, columns=["form", "word", "lemma"], glob=False)
+        """A row for each written form: form, word, lemma."""
+        with self._columns() as columns:
+            return as_forms(columns.lines("forms"))
 
     @property
     def tokens(self) -> NDArray[np.uint32]:
-        """Each token's row in the forms."""
-        return self._array("tokens")
-
-    @property
-    def postings(self) -> NDArray[np.uint32]:
-        """Token positions, grouped by form."""
-        return self._array("postings")
+        """Each token's row in the forms. All are unpacked at each use: `forms_at` is for a few."""
+        with self._columns() as columns:
+            return columns.unpacked("tokens")
 
     @property
     def token_starts(self) -> NDArray[np.uint32]:
@@ -94,82 +107,84 @@ class Segment:
 
     def texts(self, firsts: ArrayLike, ends: ArrayLike) -> list[str]:
         """The text of each run of sentences."""
-        text, starts = self._array("text"), self._array("byte_starts")
+        starts = self._array("byte_starts")
         runs = zip(starts[np.asarray(firsts)].tolist(), starts[np.asarray(ends)].tolist(), strict=True)
-        return [text[start:end].tobytes().decode() for start, end in runs]
+        return [run.decode() for run in self._bytes(runs)]
+
+    def _bytes(self, runs: Iterable[tuple[int, int]]) -> list[bytes]:
+        with self._columns() as columns:
+            return columns.slices("text", runs)
+
+    def lines_at(self, positions: NDArray[np.integer]) -> list[bytes]:
+        """The forms of the tokens at these positions."""
+        with self._columns() as columns:
+            return columns.lines_at(
+                "forms", columns.unpacked_at("tokens", positions.astype(np.int64)).tolist()
+            )
+
+    def lines_of(self, words: list[bytes], lemmas: list[bytes]) -> dict[int, bytes]:
+        """By row, the forms that have one of these words or lemmas."""
+        with self._columns() as columns:
+            found = columns.lines_of("forms", words)
+            if lemmas:
+                rows = [
+                    int(line.rpartition(b"\t")[2]) for line in columns.lines_of("lemmas", lemmas).values()
+                ]
+                found.update(zip(rows, columns.lines_at("forms", rows), strict=True))
+            return found
+
+    def postings(self, rows: list[int]) -> list[NDArray[np.int64]]:
+        """The positions of each of these forms, in order."""
+        with self._columns() as columns:
+            runs = columns.unpacked_at("first_postings", np.add.outer(rows, (0, 1))).tolist()
+            gaps, done = columns.small_numbers("posting_gaps", runs), 0
+        found = []
+        for start, end in runs:
+            found.append(gaps[done : done + end - start].cumsum(dtype=np.int64))
+            done += end - start
+        return found
 
 
-def forms_where(segments: list[Segment], condition: pl.Expr) -> pl.DataFrame:
-    """The matching forms of all the segments in one query, each with its `segment`'s place in the list."""
-    files = [segment.forms_file for segment in segments]
-    with segments[0]._explaining_damage():
-        found = pl.scan_parquet(files, glob=False, include_file_paths="segment").filter(condition).collect()
-    places = {file: place for place, file in enumerate(files)}
-    numbers = [places[Path(file)] for file in found["segment"]]
-    return found.with_columns(pl.Series("segment", numbers, pl.Int64))
+class FirstFormatSegment(Segment):
+    """Format 1 kept each array whole in a file of its own, and the forms in Parquet."""
+
+    def _array(self, name: str) -> NDArray[Any]:
+        with self._explaining_damage():
+            return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
+
+    def _table(self, *names: str) -> pl.DataFrame:
+        with self._explaining_damage():
+            return pl.read_parquet(self.folder / "forms.parquet", columns=list(names), glob=False)
+
+    @property
+    def forms(self) -> pl.DataFrame:
+        return self._table("form", "word", "lemma")
+
+    @property
+    def tokens(self) -> NDArray[np.uint32]:
+        return self._array("tokens")
+
+    def _bytes(self, runs: Iterable[tuple[int, int]]) -> list[bytes]:
+        text = self._array("text")
+        return [text[start:end].tobytes() for start, end in runs]
+
+    def lines_at(self, positions: NDArray[np.integer]) -> list[bytes]:
+        return as_lines(self.forms[self.tokens[positions]]).cast(pl.Binary).to_list()
+
+    def lines_of(self, words: list[bytes], lemmas: list[bytes]) -> dict[int, bytes]:
+        word, lemma = pl.col("word").cast(pl.Binary), pl.col("lemma").cast(pl.Binary)
+        found = self.forms.with_row_index().filter(word.is_in(words) | lemma.is_in(lemmas))
+        return dict(zip(found["index"], as_lines(found).cast(pl.Binary), strict=True))
+
+    def postings(self, rows: list[int]) -> list[NDArray[np.int64]]:
+        postings, runs = self._array("postings"), self._table("first_posting", "count")[rows].rows()
+        return [np.sort(postings[first : first + count]).astype(np.int64) for first, count in runs]
 
 
-def write_segment(
-    folder: Path,
-    texts: pl.Series,
-    lemmas: pl.Series | None,
-    language: Language,
-    *,
-    tokenised: bool,
-    as_is: bool,
-) -> pl.DataFrame:
-    """Tokenise texts into a new segment, and give each one's sentences, size and signature."""
-    sentences = split(texts, language, tokenised=tokenised)
-    written, token_starts = sentences.forms, sentences.token_starts
-    if lemmas is not None:
-        written = written + " " + lemmas.str.extract_all(r"\S+").explode()
-    forms = _describe_forms(written.unique(), language, as_is=as_is)
-    tokens = written.cast(pl.Enum(forms["written"])).to_physical().cast(pl.UInt32)
-    counts = np.bincount(tokens.to_numpy(), minlength=len(forms))
-    forms = forms.drop("written").with_columns(count=counts, first_posting=starts_of(counts)[:-1])
-
-    checksums = np.array([zlib.crc32(word.encode()) for word in forms["word"].fill_null("")], np.uint64)
-    word_hashes = mix(checksums)[tokens.to_numpy()]
-    places = np.arange(len(tokens)) - np.repeat(token_starts[:-1], np.diff(token_starts))
-    running = np.cumsum(np.append(np.uint64(0), mix(word_hashes + places.astype(np.uint64))))
-    arrays: dict[str, NDArray[Any]] = {
-        "text": np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8),
-        "byte_starts": sentences.byte_starts.astype(np.uint32),
-        "token_starts": token_starts.astype(np.uint32),
-        "tokens": tokens.to_numpy(),
-        "postings": tokens.arg_sort().to_numpy().astype(np.uint32),
-        "sentence_hashes": np.diff(running[token_starts]),
-    }
-    folder.mkdir(parents=True)
-    for name, array in arrays.items():
-        write_array(array, folder / f"{name}.npy")
-    write_parquet(forms, folder / _FORMS, compression="lz4", row_group_size=_FORMS_IN_A_ROW_GROUP)
-    seal(folder)
-
-    bounds = token_starts[sentences.document_starts]
-    words_before = starts_of(forms["word"].is_not_null().to_numpy()[tokens.to_numpy()])
-    return pl.DataFrame(
-        {
-            "first_sentence": sentences.document_starts[:-1],
-            "end_sentence": sentences.document_starts[1:],
-            "tokens": np.diff(words_before[bounds]),
-            "signature": [signature(part).tobytes() for part in np.split(word_hashes, bounds[1:-1])],
-        }
-    )
+def open_segment(folder: Path) -> Segment:
+    return FirstFormatSegment(folder) if (folder / "tokens.npy").exists() else Segment(folder)
 
 
-def _describe_forms(written: pl.Series, language: Language, *, as_is: bool) -> pl.DataFrame:
-    parts = pl.col("written").str.split_exact(" ", 1)
-    form, lemma = parts.struct[0], parts.struct[1].replace("_", None)
-    # Corpora that come tokenised count punctuation as tokens. It stays in the text, but is no word.
-    is_word = form.str.contains(r"[\p{L}\p{N}]")
-    return (
-        written.to_frame("written")
-        .with_columns(
-            form=form,
-            word=form if as_is else pl.when(is_word).then(fold(form, language)),
-            lemma=lemma if as_is else pl.when(is_word).then(fold(lemma, language)),
-        )
-        .with_columns(plain=plain(pl.col("word")))
-        .sort("plain", "written")
-    )
+def forms_at(places: Iterable[tuple[Segment, NDArray[np.integer]]]) -> pl.DataFrame:
+    """The form, word and lemma of the tokens at some positions of some segments, in the order given."""
+    return as_forms([line for segment, positions in places for line in segment.lines_at(positions)])

@@ -12,7 +12,7 @@ import polars as pl
 
 from wordtide import jobs
 from wordtide.clean.cleaning import beyond_repair, clean
-from wordtide.corpus.segment import write_segment
+from wordtide.corpus.ingest.segmenting import write_segment
 from wordtide.corpus.tokenise import lacks_spaces
 from wordtide.files import atomic, digest, read_parquet, write_parquet
 from wordtide.languages import Language, language_for
