@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from wordtide.corpus.columns import ColumnReader, ColumnWriter
 from wordtide.corpus.ingest import segmenting
-from wordtide.corpus.segment import as_forms, forms_at, open_segment
+from wordtide.corpus.segment import Segment, as_forms, forms_at
 from wordtide.languages import language_for
 
 QUICK = settings(max_examples=40, deadline=None, derandomize=True)
@@ -25,7 +25,7 @@ def written(folder, texts, lemmas=None, *, as_is=False):
     facts = segmenting.write_segment(
         folder, pl.Series(texts), lemmas, language_for("en"), tokenised=tokenised, as_is=as_is
     )
-    return open_segment(folder), facts
+    return Segment(folder), facts
 
 
 def positions_of(segment, words=(), lemmas=()):

@@ -17,7 +17,7 @@ from wordtide.corpus.lexicon import Lexicon
 from wordtide.corpus.manifest import Manifest, damaged, load_manifest
 from wordtide.corpus.numbering import build_stream
 from wordtide.corpus.part import COUNTED_FORMS, Part, read_part
-from wordtide.corpus.segment import Segment, open_segment
+from wordtide.corpus.segment import Segment
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import plain
@@ -73,7 +73,7 @@ class Corpus:
 
     def segment(self, name: str) -> Segment:
         if name not in self._segments:
-            self._segments[name] = open_segment(self.folder / "segments" / name)
+            self._segments[name] = Segment(self.folder / "segments" / name)
         return self._segments[name]
 
     def lexicon(self, wording: Wording) -> Lexicon:

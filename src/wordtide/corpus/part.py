@@ -42,7 +42,6 @@ def read_part(
     blank = len(forms) + len(phrases)
     tokens, starts = segment.tokens, segment.token_starts.astype(np.int64)
     if phrases or len(blurbs):
-        tokens = tokens.copy()
         for number, places in enumerate(locate_phrases(segment, lexicon, phrases) if lexicon else []):
             tokens[spans(places, places + len(phrases[number]))] = blank
             tokens[places] = len(forms) + number

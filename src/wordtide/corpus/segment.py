@@ -55,23 +55,18 @@ class Segment:
         if is_broken(folder):
             raise self._damaged()
 
-    @contextmanager
-    def _explaining_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, ValueError, EOFError, pl.exceptions.PolarsError) as error:
-            raise self._damaged() from error
-
     def _damaged(self) -> StudyError:
         study = self.folder.parents[2]
         return damaged(study, f"a file in {self.folder.relative_to(study)} is missing, altered or cut short")
 
     @contextmanager
     def _columns(self) -> Iterator[ColumnReader]:
-        with self._explaining_damage():
+        try:
             columns = ColumnReader(self._file, self._header)
             self._header = columns.header
             yield columns
+        except (OSError, ValueError, pl.exceptions.PolarsError) as error:
+            raise self._damaged() from error
 
     def _array(self, name: str) -> NDArray[Any]:
         with self._columns() as columns:
@@ -94,6 +89,10 @@ class Segment:
         return self._array("token_starts")
 
     @property
+    def byte_starts(self) -> NDArray[np.uint32]:
+        return self._array("byte_starts")
+
+    @property
     def sentence_hashes(self) -> NDArray[np.uint64]:
         return self._array("sentence_hashes")
 
@@ -107,13 +106,10 @@ class Segment:
 
     def texts(self, firsts: ArrayLike, ends: ArrayLike) -> list[str]:
         """The text of each run of sentences."""
-        starts = self._array("byte_starts")
+        starts = self.byte_starts
         runs = zip(starts[np.asarray(firsts)].tolist(), starts[np.asarray(ends)].tolist(), strict=True)
-        return [run.decode() for run in self._bytes(runs)]
-
-    def _bytes(self, runs: Iterable[tuple[int, int]]) -> list[bytes]:
         with self._columns() as columns:
-            return columns.slices("text", runs)
+            return [run.decode() for run in columns.slices("text", runs)]
 
     def lines_at(self, positions: NDArray[np.integer]) -> list[bytes]:
         """The forms of the tokens at these positions."""
@@ -143,46 +139,6 @@ class Segment:
             found.append(gaps[done : done + end - start].cumsum(dtype=np.int64))
             done += end - start
         return found
-
-
-class FirstFormatSegment(Segment):
-    """Format 1 kept each array whole in a file of its own, and the forms in Parquet."""
-
-    def _array(self, name: str) -> NDArray[Any]:
-        with self._explaining_damage():
-            return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
-
-    def _table(self, *names: str) -> pl.DataFrame:
-        with self._explaining_damage():
-            return pl.read_parquet(self.folder / "forms.parquet", columns=list(names), glob=False)
-
-    @property
-    def forms(self) -> pl.DataFrame:
-        return self._table("form", "word", "lemma")
-
-    @property
-    def tokens(self) -> NDArray[np.uint32]:
-        return self._array("tokens")
-
-    def _bytes(self, runs: Iterable[tuple[int, int]]) -> list[bytes]:
-        text = self._array("text")
-        return [text[start:end].tobytes() for start, end in runs]
-
-    def lines_at(self, positions: NDArray[np.integer]) -> list[bytes]:
-        return as_lines(self.forms[self.tokens[positions]]).cast(pl.Binary).to_list()
-
-    def lines_of(self, words: list[bytes], lemmas: list[bytes]) -> dict[int, bytes]:
-        word, lemma = pl.col("word").cast(pl.Binary), pl.col("lemma").cast(pl.Binary)
-        found = self.forms.with_row_index().filter(word.is_in(words) | lemma.is_in(lemmas))
-        return dict(zip(found["index"], as_lines(found).cast(pl.Binary), strict=True))
-
-    def postings(self, rows: list[int]) -> list[NDArray[np.int64]]:
-        postings, runs = self._array("postings"), self._table("first_posting", "count")[rows].rows()
-        return [np.sort(postings[first : first + count]).astype(np.int64) for first, count in runs]
-
-
-def open_segment(folder: Path) -> Segment:
-    return FirstFormatSegment(folder) if (folder / "tokens.npy").exists() else Segment(folder)
 
 
 def forms_at(places: Iterable[tuple[Segment, NDArray[np.integer]]]) -> pl.DataFrame:

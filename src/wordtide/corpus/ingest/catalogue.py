@@ -12,7 +12,7 @@ from wordtide.clean.blurbs import SentenceBatch, find_blurbs
 from wordtide.clean.duplicates import find_duplicates, stacked
 from wordtide.corpus.corpus import BLURBS, LOCATION, Corpus, stored_table
 from wordtide.corpus.manifest import Manifest
-from wordtide.corpus.segment import open_segment, spans
+from wordtide.corpus.segment import Segment, spans
 from wordtide.corpus.tokenise import starts_of
 from wordtide.files import atomic, digest, remove, write_parquet
 from wordtide.read.dating import describe
@@ -125,7 +125,7 @@ def _without_blurbs(folder: Path, documents: pl.DataFrame) -> tuple[pl.DataFrame
     groups = documents.filter(status=USED).sort("__segment", "__first").partition_by("__segment")
 
     def sentences_of(group: pl.DataFrame) -> tuple[np.ndarray, SentenceBatch]:
-        segment = open_segment(folder / "segments" / group["__segment"][0])
+        segment = Segment(folder / "segments" / group["__segment"][0])
         rows = spans(group["__first"].to_numpy(), group["__end"].to_numpy())
         starts = starts_of(group["__end"] - group["__first"])
         return rows, SentenceBatch(segment.sentence_hashes[rows], segment.sentence_lengths(rows), starts)
