@@ -94,7 +94,7 @@ def load(name: str) -> Series:
         tables = sorted(source.glob("**/metadata.*"))
         texts = [*source.glob("*/text"), *source.glob("TXT"), *source.glob("lemmas")]
         study.add(*texts, metadata=tables, as_is=corpus == "latin")
-    return Series.of(study.inquiry, [study.inquiry.period(period) for period in selections], None)
+    return Series.of(study.inquiry, [study.inquiry.periods.named(period) for period in selections], None)
 
 
 def runs() -> Iterator[tuple[int, np.random.Generator]]:

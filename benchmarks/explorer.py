@@ -31,7 +31,7 @@ def queries(study):
     inquiry = Study(study).inquiry
     words = inquiry.corpus.vocabulary(inquiry.plan.wording)["word"][COMMONEST:RAREST].to_list()
     random.Random(0).shuffle(words)
-    for number, word, document in zip(count(), words, cycle(inquiry.documents["id"])):
+    for number, word, document in zip(count(), words, cycle(inquiry.texts.documents["id"])):
         yield {"w": word, "id": document, "width": 600 + number % 400}
 
 

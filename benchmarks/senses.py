@@ -57,8 +57,8 @@ class StreamUsages:
 def merged(study: Path, selection: str, seed: int = 0) -> None:
     """Deal the authors into two halves, and in the second write 100 words as 100 others."""
     inquiry, rng = Study(study, jobs=1).inquiry, np.random.default_rng(seed)
-    documents = sample(inquiry.period(selection).documents, TOKENS)
-    text, halves = inquiry.stream(documents), np.arange(len(documents)) % 2
+    documents = sample(inquiry.periods.named(selection).documents, TOKENS)
+    text, halves = inquiry.texts.stream(documents), np.arange(len(documents)) % 2
     units = choose_units(documents, halves)
     sides = random_split(documents, units, units.of_document % 2, rng)
     eligible = (text.counts >= 200) & (text.counts <= 2000) & (document_counts(text) >= 50)

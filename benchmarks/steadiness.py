@@ -24,8 +24,10 @@ FEWEST, MOST, PLANTED, TOP = 20, 500, 100, 10
 
 
 def measure(inquiry: Inquiry, named: list[str]) -> str:
-    early, late = inquiry.periods
-    table = stability(inquiry, None, inquiry.periods, Probe(min_uses=FEWEST, max_uses=MOST)).table
+    early, late = inquiry.periods.ample
+    table = stability(
+        inquiry.models, None, inquiry.periods.ample, Probe(min_uses=FEWEST, max_uses=MOST)
+    ).table
     table = table.filter(pl.col("count").is_between(FEWEST, MOST).all().over("word"), period=late.label)
     drawn = (
         table.sample(min(2 * PLANTED, len(table) // 2 * 2), seed=0).sort("count", "word")["word"].to_list()
@@ -33,12 +35,12 @@ def measure(inquiry: Inquiry, named: list[str]) -> str:
     donors, receivers = drawn[::2], drawn[1::2]
     wording = replace(inquiry.plan.wording, merges=tuple(zip(donors, receivers, strict=True)))
     planted = Inquiry(inquiry.corpus, replace(inquiry.plan, wording=wording), inquiry.executor)
-    wanted = top_lists(inquiry.models([early])[0], donors, TOP)
+    wanted = top_lists(inquiry.models.of([early])[0], donors, TOP)
     shown, by_chance = (
         np.mean(
             [bool(set(a) & set(b)) for a, b in zip(wanted, top_lists(model, receivers, TOP), strict=True)]
         )
-        for model in (*planted.models([late]), *inquiry.models([late]))
+        for model in (*planted.models.of([late]), *inquiry.models.of([late]))
     )
     across, within = table.select("jaccard", "seed_jaccard").mean().row(0)
     lines = [
@@ -46,7 +48,9 @@ def measure(inquiry: Inquiry, named: list[str]) -> str:
         f"planted changes that show: {shown:.0%} ({by_chance:.0%} with nothing planted)",
     ]
     if named:
-        rows = stability(inquiry, named, inquiry.periods, Probe()).table.filter(period=late.label)
+        rows = stability(inquiry.models, named, inquiry.periods.ample, Probe()).table.filter(
+            period=late.label
+        )
         lines.append(rows.select("word", "count", "jaccard", "seed_jaccard").write_csv(float_precision=3))
     return "\n".join(lines)
 

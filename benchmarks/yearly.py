@@ -18,7 +18,9 @@ from wordtide import Study
 
 def gensim_seconds(study: Study, year: str, path: Path) -> float:
     inquiry = study.inquiry
-    peers.write_tokens(inquiry.corpus.stream(inquiry.period(year).documents, inquiry.plan.wording, 1), path)
+    peers.write_tokens(
+        inquiry.corpus.stream(inquiry.periods.named(year).documents, inquiry.plan.wording, 1), path
+    )
     started = time.process_time()
     peers.gensim(str(path), inquiry.plan.training)
     return time.process_time() - started

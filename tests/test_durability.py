@@ -43,7 +43,7 @@ def finish(process):
 def vectors(study):
     return [
         replicate.matrix.tobytes()
-        for model in study.inquiry.models(study.inquiry.periods)
+        for model in study.inquiry.models.of(study.inquiry.periods.ample)
         for replicate in model.replicates
     ]
 

@@ -12,11 +12,11 @@ from scipy import stats
 from topics import invent
 
 from wordtide import Study
-from wordtide.analysis.changes import series
 from wordtide.analysis.changes.scan import scan
-from wordtide.analysis.sharing import map_jobs
+from wordtide.corpus import texts
 from wordtide.corpus.corpus import Corpus
 from wordtide.jobs import Executor
+from wordtide.jobs.sharing import map_jobs
 from wordtide.statistics import uses
 from wordtide.statistics.change_points import _step_fit
 from wordtide.statistics.new_words import _fisher
@@ -90,13 +90,13 @@ def test_a_cluster_works_on_shared_arrays_and_leaves_no_file(tmp_path):
 
 def test_the_tested_text_is_read_once_and_again_if_its_copy_is_damaged(mice, own_mice, monkeypatch):
     expected = mice.timeline("mouse", "screen").frame
-    monkeypatch.setattr(series, "STORED_FROM_TOKENS", 1)
+    monkeypatch.setattr(texts, "STORED_FROM_TOKENS", 1)
     shutil.rmtree(own_mice.folder / "cache")
     own_mice.changes("side=left", "side=right")
     own_mice.changes()
     (stored,) = own_mice.folder.glob("cache/*/tested-*")
     with monkeypatch.context() as patch:
-        patch.delattr(Corpus, "stream")
+        patch.setattr(Corpus, "stream", lambda *_: pytest.fail("read again"))
         assert Study(own_mice.folder).timeline("mouse", "screen").frame.equals(expected)
     stored.write_bytes(stored.read_bytes()[:5000])
     assert Study(own_mice.folder).timeline("mouse").frame.equals(expected.filter(word="mouse"))

@@ -1,7 +1,5 @@
 import io
 import re
-import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import invented
 import openpyxl
@@ -10,8 +8,6 @@ import pytest
 import urllib3
 from lxml import html
 
-from wordtide.explorer.background import SharedInquiry
-from wordtide.explorer.memory import Memory
 from wordtide.explorer.query import Query
 from wordtide.explorer.questions import QUESTIONS
 from wordtide.explorer.server import listen
@@ -150,25 +146,6 @@ def test_downloads_keep_formulas_and_markup_as_text(awkward_site):
     assert not re.search("[<>]", get(f"{awkward_site}/download/documents.tex").data.decode())
 
 
-def test_work_is_done_once_for_many_and_a_failure_is_tried_again():
-    memory, calls, release = Memory(2), [], threading.Event()
-
-    def make():
-        calls.append(release.wait())
-        return len(calls)
-
-    memory.soon("key", make)
-    with ThreadPoolExecutor(4) as pool:
-        answers = [pool.submit(memory.now, "key", make) for _ in range(4)]
-        release.set()
-    assert [answer.result() for answer in answers] == [1] * 4
-    with pytest.raises(ZeroDivisionError):
-        memory.now("other", lambda: 1 / 0)
-    assert memory.now("other", lambda: 2) == 2
-    memory.now("third", int)
-    assert memory.now("key", make) == 2
-
-
 def test_a_part_that_needs_other_words_says_so(site):
     assert "takes two words" in page(f"{site}/view/similarity", w="mouse").text_content()
     assert "is a phrase" in page(f"{site}/view/map", w="the mouse").text_content()
@@ -176,6 +153,6 @@ def test_a_part_that_needs_other_words_says_so(site):
 
 def test_imported_vectors_have_neighbours_and_no_counts(mice, study, tmp_path):
     study.import_vectors([tmp_path / row.file for row in mice.export_aligned(tmp_path)])
-    near = QUESTIONS["neighbours"].ask(SharedInquiry(study.inquiry), Query(w=("mouse",))).table
+    near = QUESTIONS["neighbours"].ask(study.inquiry, Query(w=("mouse",))).table
     assert near["period"].unique(maintain_order=True).to_list() == invented.PERIODS
     assert study.stability("mouse")["count"] == study.neighbour_table("mouse")["count"] == [None, None]

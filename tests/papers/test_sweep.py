@@ -10,7 +10,7 @@ from wordtide.evaluate import quality
 
 
 def test_twins_take_half_of_each_words_uses(swedish):
-    stream = swedish.inquiry.stream(swedish.inquiry.documents)
+    stream = swedish.inquiry.texts.stream(swedish.inquiry.texts.documents)
     words = ["resa", "glad"]
     split = quality.with_twins(stream, words)
     assert len(split.words) == len(stream.words) + 2

@@ -11,7 +11,6 @@ from scipy.spatial.distance import pdist
 
 from wordtide import Study
 from wordtide.analysis.vectors.wordmap import flattened, word_map
-from wordtide.present.finer import over_time
 
 
 @pytest.fixture(scope="module")
@@ -112,15 +111,15 @@ def test_another_ending_is_refused(mice, run, tmp_path):
 
 def test_two_periods_are_cut_finer_without_losing_a_document(mice):
     inquiry = mice.inquiry
-    finer = over_time(inquiry, inquiry.periods)
+    finer = inquiry.periods.finer(inquiry.periods.ample)
     assert len(finer) == 10
     assert sum(len(period.documents) for period in finer) == len(invented.speeches())
-    groups = [inquiry.period("side=left"), inquiry.period("side=right")]
-    assert over_time(inquiry, groups) == groups
+    groups = [inquiry.periods.named("side=left"), inquiry.periods.named("side=right")]
+    assert inquiry.periods.finer(groups) == groups
 
 
 def test_the_map_puts_each_period_among_its_own_neighbours(mice):
-    table = word_map(mice.inquiry, "mouse", mice.inquiry.periods).table
+    table = word_map(mice.inquiry.models, "mouse", mice.inquiry.periods.ample).table
     others = table.filter(pl.col("period").is_null())
     for (x, y), topic in zip(table.drop_nulls().select("x", "y").rows(), ("farm", "office"), strict=True):
         closest = others.sort((pl.col("x") - x) ** 2 + (pl.col("y") - y) ** 2)["word"][0]

@@ -2,10 +2,11 @@
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.units import unit_names
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.periods import Periods
 from wordtide.corpus.selection import find_column, select
+from wordtide.facts import Answer, Note
 
 _EXAMPLES_NAMED = 3
 
@@ -28,10 +29,12 @@ def public(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.drop(name for name in rows.columns if name.startswith("__"))
 
 
-def summary(rows: pl.DataFrame) -> list[str]:
+def summary(rows: pl.DataFrame) -> list[Note]:
     """How many documents are used, and which are set aside or undated."""
     used, aside = rows.filter(status="used"), rows.filter(status="set-aside")
-    notes = [f"{len(used):,} of {len(rows):,} documents are used, with {used['tokens'].sum():,} tokens."]
+    notes: list[Note] = [
+        f"{len(used):,} of {len(rows):,} documents are used, with {used['tokens'].sum():,} tokens."
+    ]
     for group in aside.sort("verdict", "id").partition_by("verdict"):
         # Each way of being unreadable has a remedy of its own.
         shown = _EXAMPLES_NAMED if group["verdict"][0] == "unreadable" else 1
@@ -46,15 +49,15 @@ def summary(rows: pl.DataFrame) -> list[str]:
     return notes
 
 
-def stats(inquiry: Inquiry, by: str) -> Answer:
+def stats(periods: Periods, by: str) -> Answer:
     """`documents` and `tokens` count what is used; the columns after them count what is set aside."""
-    catalogue = inquiry.corpus.catalogue
+    catalogue = periods.texts.corpus.catalogue
     if by.lower() == "period":
-        within = select(catalogue, inquiry.plan.within)
+        within = select(catalogue, periods.plan.within)
         groups = [
             select(within, period.label).with_columns(period=pl.lit(period.label))
-            for period in inquiry.planned
-            if period.label not in inquiry.corpus.manifest.outside
+            for period in periods.planned
+            if not period.imported
         ]
         return Answer(
             _counted(pl.concat([within.clear().with_columns(period=pl.lit("")), *groups]), ["period"]), []

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordtide.cache import Cache
 from wordtide.checksums import is_broken
 from wordtide.corpus.counting import add_up
 from wordtide.corpus.lexicon import Lexicon
@@ -20,8 +21,7 @@ from wordtide.corpus.part import COUNTED_FORMS, Part, read_part
 from wordtide.corpus.segment import Segment
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
-from wordtide.corpus.tokenise import plain
-from wordtide.files import digest, read_parquet, write_parquet
+from wordtide.files import digest, read_parquet
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.settings import Wording
@@ -53,7 +53,7 @@ class Corpus:
         self._blurbs = {group["segment"][0]: group["sentence"].to_numpy() for group in groups}
         self._segments: dict[str, Segment] = {}
         self._lexicons: dict[Wording, Lexicon] = {}
-        self._vocabularies: dict[Wording, pl.DataFrame] = {}
+        self.cache = Cache(self.folder / "cache" / self.revision, digest(self.language.code))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Corpus, (self.folder.resolve(), self.manifest)
@@ -77,20 +77,8 @@ class Corpus:
         return self._segments[name]
 
     def lexicon(self, wording: Wording) -> Lexicon:
-        return self._lexicons.setdefault(wording, Lexicon(self, wording))
-
-    def cache_file(self, name: str, key: object) -> Path:
-        return self.folder / "cache" / self.revision / f"{name}-{digest(key)}.parquet"
-
-    def cached(self, name: str, key: object, make: Callable[[], pl.DataFrame]) -> pl.DataFrame:
-        """A table that is made once for each revision and key."""
-        path = self.cache_file(name, key)
-        with suppress(OSError, pl.exceptions.PolarsError):
-            return read_parquet(path)
-        table = make()
-        with suppress(OSError):  # A read-only study can still be asked.
-            write_parquet(table, path)
-        return table
+        lexicon = Lexicon(wording, self.language, self.manifest.intake.as_is, self.tally, self.cache)
+        return self._lexicons.setdefault(wording, lexicon)
 
     def text(self, document: dict[str, Any]) -> str:
         """The readable text of a row of the catalogue."""
@@ -99,16 +87,7 @@ class Corpus:
         return self.segment(document["__segment"]).texts([document["__first"]], [document["__end"]])[0]
 
     def vocabulary(self, wording: Wording) -> pl.DataFrame:
-        """Every word in use, most frequent first: word, count, plain."""
-
-        def make() -> pl.DataFrame:
-            lexicon = self.lexicon(wording)
-            counted = self.tally(lambda forms: forms.select(lexicon.words(forms), "count"), ["word"], lexicon)
-            return counted.with_columns(plain=plain(pl.col("word")))
-
-        if wording not in self._vocabularies:
-            self._vocabularies[wording] = self.cached("vocabulary", wording, make)
-        return self._vocabularies[wording]
+        return self.lexicon(wording).vocabulary
 
     def tally(
         self, describe: Callable[[pl.DataFrame], pl.DataFrame], by: list[str], lexicon: Lexicon | None = None

@@ -1,18 +1,18 @@
 """From written forms to the words that are counted: capitals, old spellings, merges, lemmas, stop words."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import polars as pl
 
+from wordtide.cache import Cache
 from wordtide.corpus.tokenise import fold, plain, token_pattern
 from wordtide.errors import SettingError
+from wordtide.languages import Language
 from wordtide.settings import Wording
-
-if TYPE_CHECKING:
-    from wordtide.corpus.corpus import Corpus
 
 JOINER = "_"
 _MAP = {"word": pl.String, "target": pl.String}
@@ -25,16 +25,35 @@ def _mapped(words: pl.Expr, table: pl.DataFrame) -> pl.Expr:
     return words.replace(table["word"], table["target"]) if len(table) else words
 
 
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     """One wording of a corpus. Its maps are small tables, made once for each revision."""
 
-    def __init__(self, corpus: "Corpus", wording: Wording) -> None:
-        self.corpus, self.wording, self.language = corpus, wording, corpus.language
+    wording: Wording
+    language: Language
+    as_is: bool
+    tally: Callable[..., pl.DataFrame]
+    """`Corpus.tally`, which counts the written forms of all the text in use."""
+    cache: Cache
+
+    @property
+    def vocabulary(self) -> pl.DataFrame:
+        """Every word in use, most frequent first: word, count, plain."""
+
+        def make() -> pl.DataFrame:
+            counted = self.tally(lambda forms: forms.select(self.words(forms), "count"), ["word"], self)
+            return counted.with_columns(plain=plain(pl.col("word")))
+
+        return self._worded.table("vocabulary", (), make)
+
+    @cached_property
+    def _worded(self) -> Cache:
+        return self.cache.given(self.wording)
 
     def parts(self, texts: list[str]) -> list[list[str]]:
         """Each of the user's words or phrases as the folded words that the corpus would make of it."""
         typed = pl.lit(pl.Series(texts, dtype=pl.String))
-        if self.corpus.manifest.intake.as_is:
+        if self.as_is:
             return [text.split() for text in texts]
         tokens = typed.str.extract_all(token_pattern(self.language))
         return pl.select(tokens.list.eval(fold(pl.element(), self.language))).to_series().to_list()
@@ -98,7 +117,7 @@ class Lexicon:
         """A word written without its accent takes the commonest spelling found in small letters."""
 
         def make() -> pl.DataFrame:
-            spellings = self.corpus.tally(
+            spellings = self.tally(
                 lambda forms: forms.select("word", "count", hides=_HIDES_ACCENT),
                 ["word", "hides"],
             ).with_columns(plain=plain(pl.col("word")))
@@ -110,9 +129,9 @@ class Lexicon:
             hidden = spellings.filter("hides").join(commonest.select("plain", target="word"), on="plain")
             return hidden.filter(pl.col("word") != pl.col("target")).select(*_MAP).sort("word")
 
-        if not self.language.capitals_drop_accents or self.corpus.manifest.intake.as_is:
+        if not self.language.capitals_drop_accents or self.as_is:
             return pl.DataFrame(schema=_MAP)
-        return self.corpus.cached("capitals", (), make)
+        return self.cache.table("capitals", (), make)
 
     @cached_property
     def _merges(self) -> pl.DataFrame:
@@ -140,7 +159,7 @@ class Lexicon:
                 False, *(pl.col("word").str.contains(old) for old, _ in self.language.old_spellings)
             )
             adopted = []
-            for old in self.corpus.vocabulary(Wording()).filter(changed)["word"]:
+            for old in replace(self, wording=Wording()).vocabulary.filter(changed)["word"]:
                 if re.search(obsolete, old) or not is_known(old, code):
                     modern = (
                         new
@@ -150,7 +169,7 @@ class Lexicon:
                     adopted += [(old, new) for new in islice(modern, 1)]
             return pl.DataFrame(adopted, schema=_MAP, orient="row")
 
-        return self.corpus.cached("modern", (), make) if self.wording.modernise else pl.DataFrame(schema=_MAP)
+        return self.cache.table("modern", (), make) if self.wording.modernise else pl.DataFrame(schema=_MAP)
 
     @cached_property
     def _lemmas(self) -> pl.DataFrame:
@@ -163,7 +182,7 @@ class Lexicon:
         def make() -> pl.DataFrame:
             from simplemma import lemmatize
 
-            words = self.corpus.tally(unlemmatised, ["word"])["word"]
+            words = self.tally(unlemmatised, ["word"])["word"]
             code = self._lemmatiser_code("--lemmas") if len(words) else ""
             table = pl.DataFrame(
                 [words.to_list(), [lemmatize(word, code) for word in words]], schema=_MAP, orient="col"
@@ -173,8 +192,8 @@ class Lexicon:
 
         if not self.wording.lemmas:
             return pl.DataFrame(schema=_MAP)
-        spelt = Lexicon(self.corpus, Wording(modernise=self.wording.modernise, merges=self.wording.merges))
-        return self.corpus.cached("lemmas", spelt.wording, make)
+        spelt = replace(self, wording=Wording(modernise=self.wording.modernise, merges=self.wording.merges))
+        return self.cache.table("lemmas", spelt.wording, make)
 
     def _lemmatiser_code(self, option: str) -> str:
         from simplemma import is_known

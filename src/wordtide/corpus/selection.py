@@ -29,6 +29,11 @@ def select(documents: pl.DataFrame, selection: str) -> pl.DataFrame:
     return documents.filter(True, *(pl.any_horizontal(group) for group in alternatives.values()))
 
 
+def columns_named(documents: pl.DataFrame, selection: str) -> tuple[str, ...]:
+    conditions = filter(None, map(_CONDITION.fullmatch, _parts(selection)))
+    return tuple(find_column(documents, condition[1]) for condition in conditions)
+
+
 def _parts(selection: str) -> list[str]:
     """Split at commas, except those inside a value such as `author=Austen, Jane`."""
     parts: list[str] = []

@@ -1,18 +1,19 @@
 """The study's models: trained on demand, and named by exactly what they were trained on."""
 
 import math
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from wordtide.cache import code_version
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.periods import Period
+from wordtide.corpus.periods import Period, sample
+from wordtide.corpus.texts import Texts
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import StudyError
 from wordtide.files import atomic, digest
@@ -20,8 +21,10 @@ from wordtide.jobs import Executor
 from wordtide.progress import Advance
 from wordtide.settings import Training, Wording
 
-TRAINER_VERSION = 2
-"""Raise this when the same settings would give other vectors, so that no stale model is served."""
+POOLED_TOKENS = 50_000_000
+_TRAINER = Path(__file__).parent
+"""Only a change to this package, or to a library that it imports, makes a trained model stale."""
+_PERIODS_KEPT = 10
 _BYTES_KEPT = 600_000_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 5, 20
 _TOKENS_AT_FEWEST_EPOCHS = 8_000_000
@@ -85,7 +88,7 @@ class _Run:
                 "be learnt from it. Lower --min-count, or choose a longer period."
             )
         key = digest(
-            TRAINER_VERSION, self.training, stream.words, stream.ids.data, stream.sentence_starts.data
+            code_version(_TRAINER), self.training, stream.words, stream.ids.data, stream.sentence_starts.data
         )
         folder = self.corpus.folder / "models" / key
         missing = not folder.exists()
@@ -117,56 +120,86 @@ class _Replicates(Sequence[Vectors]):
 
 
 class Models:
-    def __init__(self, corpus: Corpus, wording: Wording, executor: Executor) -> None:
-        self.corpus, self.wording, self.executor = corpus, wording, executor
-        self._loaded: dict[Path, Vectors] = {}
-        self._lock = threading.Lock()
+    """The store of models for some texts. Whatever is missing is trained when it is asked for, side by side."""
 
-    def get(self, wanted: Sequence[tuple[Period, Training]]) -> list[Model]:
-        """Each period's model. Whatever is missing is trained now, side by side."""
+    def __init__(self, texts: Texts, executor: Executor) -> None:
+        self.texts, self.training, self._executor = texts, texts.plan.training, executor
+        self._folder, self._cache = texts.corpus.folder, texts.corpus.cache.given(texts.plan.wording)
+
+    def of(self, periods: Sequence[Period], *, with_pooled: bool = False) -> list[Model]:
+        """`with_pooled` trains the pooled model beside them, where it would otherwise leave cores idle later."""
+        wanted = [(period, self.training) for period in periods]
+        return self._get([*wanted, self._pooled] if with_pooled else wanted)[: len(periods)]
+
+    def each(self, periods: Sequence[Period], seed_offset: int = 0) -> Iterator[Model]:
+        """The same models, or those of another seed. In a long series each is let go after use."""
+        training = replace(self.training, seed=(self.training.seed + seed_offset) % 2**32)
+        keep = len(periods) <= _PERIODS_KEPT and not seed_offset
+        for model in self._get([(period, training) for period in periods], keep=keep):
+            yield replace(model, replicates=list(model.replicates))
+
+    def pooled(self) -> Vectors:
+        """One model of all the text, in which the contexts of any periods can be compared."""
+        if self.texts.documents.is_empty():
+            raise StudyError(
+                "This needs texts, and the study has none in use. Add some, or compare imported vectors with "
+                "changes --measure procrustes."
+            )
+        return self._get([self._pooled])[0].replicates[0]
+
+    def are_ready(self, periods: Sequence[Period]) -> bool:
+        return all(run.stored() for period in periods for run in self._runs(period, self.training))
+
+    @cached_property
+    def _pooled(self) -> tuple[Period, Training]:
+        training = replace(self.training, replicates=1, context_weight=None)
+        return Period("all", sample(self.texts.documents, POOLED_TOKENS)), training
+
+    def _get(self, wanted: Sequence[tuple[Period, Training]], *, keep: bool = True) -> list[Model]:
         runs = [self._runs(period, training) for period, training in wanted]
         names = {run.pointer: run.stored() for group in runs for run in group}
-        missing = [run for group in runs for run in group if names[run.pointer] is None]
-        costs = [run.period.tokens * (run.training.epochs or 1) for run in missing]
-        fresh = set()
-        for run, (name, trained) in zip(
-            missing, self.executor.compute("Training", missing, costs), strict=True
-        ):
-            names[run.pointer] = name
-            fresh |= {run.period} if trained else set()
-        shelf = self.corpus.folder / "models"
-        return [
-            Model(
-                period.label,
-                _Replicates(self.load, [shelf / str(names[run.pointer]) for run in group]),
-                period in fresh,
-            )
-            for (period, _), group in zip(wanted, runs, strict=True)
-        ]
+        trained = set()
+        if not all(names.values()):
+            with self._cache.turn("training"):
+                # Another thread may have trained some while this one waited.
+                names = {run.pointer: run.stored() for group in runs for run in group}
+                missing = [run for group in runs for run in group if not names[run.pointer]]
+                costs = [run.period.tokens * (run.training.epochs or 1) for run in missing]
+                outcomes = self._executor.compute("Training", missing, costs)
+            for run, (name, is_new) in zip(missing, outcomes, strict=True):
+                names[run.pointer] = name
+                if is_new:
+                    trained.add(run.period.key)
+        models, load = [], partial(self._load, keep=keep)
+        for (period, _), group in zip(wanted, runs, strict=True):
+            folders = [self._folder / "models" / str(names[run.pointer]) for run in group]
+            if period.imported:
+                folders = [self._folder / "outside" / period.imported]
+            models.append(Model(period.label, _Replicates(load, folders), period.key in trained))
+        return models
 
-    def are_ready(self, periods: Sequence[Period], training: Training) -> bool:
-        return all(run.stored() for period in periods for run in self._runs(period, training))
-
-    def load(self, folder: Path) -> Vectors:
+    def _load(self, folder: Path, *, keep: bool) -> Vectors:
         """The vectors used most recently stay in memory."""
-        with self._lock:
-            if (vectors := self._loaded.pop(folder, None)) is None:
-                mapped = Vectors.load(folder)
-                # A mapping holds a file open, and a study can have more models than a process may open.
-                vectors = replace(mapped, matrix=np.array(mapped.matrix))
-                while sum(kept.matrix.nbytes for kept in self._loaded.values()) > _BYTES_KEPT:
-                    del self._loaded[next(iter(self._loaded))]
-            self._loaded[folder] = vectors
-        return vectors
+
+        def read() -> Vectors:
+            mapped = Vectors.load(folder)
+            # A mapping holds a file open, and a study can have more models than a process may open.
+            return replace(mapped, matrix=np.array(mapped.matrix))
+
+        if not keep and not self._cache.holds("vectors", folder):
+            return read()
+        return self._cache.remember("vectors", folder, read, most=_BYTES_KEPT, size=_bytes)
 
     def _runs(self, period: Period, training: Training) -> list[_Run]:
+        if period.imported:
+            return []
         training = adapted(training, period.tokens)
-        run = partial(_Run, self.corpus, period, self.wording)
+        run = partial(_Run, self.texts.corpus, period, self.texts.plan.wording)
         # Seeds this far apart keep the replicates of one --seed from being those of the next.
         seeds = [(training.seed + number * 0x9E3779B1) % 2**32 for number in range(training.replicates or 1)]
         singles = [replace(training, seed=seed, replicates=1) for seed in seeds]
-        key = (TRAINER_VERSION, period.key, self.wording)
-        return [
-            run(single, self.corpus.cache_file("model", (*key, single)).with_suffix(".txt"))
-            for single in singles
-        ]
+        return [run(single, self._cache.path("model", (period.key, single), ".txt")) for single in singles]
+
+
+def _bytes(vectors: Vectors) -> int:
+    return vectors.matrix.nbytes

@@ -12,11 +12,11 @@ from scipy import special
 
 from wordtide.analysis.changes.scan import scan
 from wordtide.analysis.changes.series import Series
-from wordtide.analysis.inquiry import Answer
-from wordtide.analysis.sharing import Mapper
 from wordtide.analysis.units import FEWEST_UNITS
 from wordtide.embed.vectors import Vectors
 from wordtide.evaluate.planting import document_of_tokens, draw_pairs, plant
+from wordtide.facts import Answer
+from wordtide.jobs.sharing import Mapper
 from wordtide.progress import listener, task
 from wordtide.statistics.arrays import Integers
 from wordtide.statistics.units import Units

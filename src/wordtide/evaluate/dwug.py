@@ -9,7 +9,6 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from wordtide.analysis.changes.ranking import USE_MEASURES
-from wordtide.analysis.inquiry import Answer
 from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.contextual import ContextualEncoder
 from wordtide.analysis.senses.encoders import Encoder
@@ -21,6 +20,7 @@ from wordtide.embed.models import adapted
 from wordtide.errors import InputError
 from wordtide.evaluate.dwug_files import data_sets, read_graded, read_uses
 from wordtide.evaluate.gold import agreement, judgements
+from wordtide.facts import Answer
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.settings import Training
@@ -101,7 +101,7 @@ def evaluate(folder: Path, model: str | None, seed: int) -> Answer:
         rows.append(names | score(usages.table, encoder.encode(usages), encoder.apart, graded))
     notes = ["spearman is that of apd. ari_one_sense is what giving every word one sense would score."]
     scant = "The default encoder had only these sentences to learn from. A study gives it far more text."
-    return Answer(pl.DataFrame(rows), notes if model else [*notes, scant])
+    return Answer(pl.DataFrame(rows), [*notes] if model else [*notes, scant])
 
 
 def _own_encoder(usages: QuotedUsages, seed: int) -> Encoder:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses.usages import evenly, members
 from wordtide.analysis.words.examples import cited
 from wordtide.corpus.periods import Period
 from wordtide.errors import InputError
+from wordtide.facts import Answer
 from wordtide.files import atomic, without_formulas
 
 _USES = ["lemma", "grouping", "identifier", "context", "indexes_target_token"]
@@ -91,10 +92,10 @@ def export_uses(
     inquiry: Inquiry, queries: Sequence[str], periods: Sequence[Period], top: int, folder: Path
 ) -> Answer:
     """Write each word's uses.csv, and give a row for each: word, uses, file."""
-    words, notes = inquiry.words(queries)
+    words, notes = inquiry.texts.words(queries)
     rows = []
     for word in words:
-        found = inquiry.uses([word], inquiry.documents).with_columns(unit="row")
+        found = inquiry.texts.uses([word]).with_columns(unit="row")
         found = found.join(members(inquiry, periods), on="row", maintain_order="left_right")
         if found.is_empty():
             notes.append(f'"{word}" does not occur in these periods.')
@@ -102,7 +103,7 @@ def export_uses(
         parts = found.sort("period", maintain_order=True).partition_by("period")
         found = pl.concat(evenly(part, top, inquiry.plan.training.seed) for part in parts)
         grouping = pl.Series([period.label for period in periods]).gather(found["period"])
-        text = _as_uses(cited(inquiry, found).with_columns(grouping=grouping), word)
+        text = _as_uses(cited(inquiry.texts, found).with_columns(grouping=grouping), word)
         name = re.sub(r'[\x00-\x1f<>:"/\\|?*%]|^\.|\.$', lambda bad: f"%{ord(bad[0]):02X}", word)
         path = folder / "data" / name / "uses.csv"
         if path.exists() and path.read_bytes() != text:

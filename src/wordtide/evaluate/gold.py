@@ -6,8 +6,9 @@ import polars as pl
 
 from wordtide.analysis.changes.evidence import tested_changes
 from wordtide.analysis.changes.ranking import DEFAULT_MEASURE, Listing, changes, compared_periods
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.errors import InputError, WordNotFound
+from wordtide.facts import Answer, Note
 
 _FEWEST_WORDS = 3
 
@@ -27,7 +28,7 @@ def predictions(
 
     def in_study(word: str) -> str | None:
         try:
-            return word if word in scored else inquiry.words([word])[0][0]
+            return word if word in scored else inquiry.texts.words([word])[0][0]
         except WordNotFound:
             return None
 
@@ -68,7 +69,7 @@ def agreement(
     return {"words": len(table), "scored": table["score"].count(), "spearman": spearman, "accuracy": accuracy}
 
 
-def unscored_note(predicted: pl.DataFrame) -> list[str]:
+def unscored_note(predicted: pl.DataFrame) -> list[Note]:
     words = predicted.filter(pl.col("score").is_null())["word"]
     return [f"Too rare to score, and so not in the correlation: {', '.join(words)}."] if len(words) else []
 

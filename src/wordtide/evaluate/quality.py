@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer
 from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import InputError
 from wordtide.evaluate.intrinsic import Row
+from wordtide.facts import Answer, Note
 
 Scorer = Callable[[Vectors, Path], Row]
 _TWINS, _TWIN_USES = 500, (20, 200)
@@ -24,7 +24,7 @@ def scored(vectors: Vectors, scorer: Scorer, sets: Sequence[Path]) -> Answer:
     if not sets:
         raise InputError("No test set was given. Name at least one file of word pairs or analogies.")
     table = pl.DataFrame([scorer(vectors, path) for path in sets], schema_overrides={"score": pl.Float64})
-    notes = [
+    notes: list[Note] = [
         f"Only {used:,} of the {total:,} lines of {name} are scored: the rest hold words with no vector."
         for name, used, total in table.filter(pl.col("coverage") < _LOW_COVERAGE)
         .select("dataset", "used", "total")

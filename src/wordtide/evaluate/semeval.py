@@ -9,11 +9,12 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.ingest.adding import add
 from wordtide.errors import InputError
 from wordtide.evaluate.gold import agreement, judgements, predictions, unscored_note
+from wordtide.facts import Answer
 from wordtide.jobs import Executor
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.read.decoding import decode

@@ -10,12 +10,13 @@ from typing import Any, get_args, get_type_hints
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.corpus.periods import Period
 from wordtide.corpus.stream import Stream
 from wordtide.embed.models import adapted
 from wordtide.errors import SettingError
 from wordtide.evaluate import quality
+from wordtide.facts import Answer
 from wordtide.progress import Advance
 from wordtide.settings import Training
 

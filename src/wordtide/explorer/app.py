@@ -19,10 +19,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.corpus.queries import complete
 from wordtide.errors import InputError, WordNotFound, WordtideError
 from wordtide.explorer import questions
-from wordtide.explorer.background import Desk, SharedInquiry
+from wordtide.explorer.background import Desk
 from wordtide.explorer.guard import Guard
 from wordtide.explorer.query import PAGE_SIZE, Query
 from wordtide.explorer.questions import QUESTIONS
@@ -43,7 +44,7 @@ def _render(template: str, **context: Any) -> str:
     return templates("wordtide.explorer").get_template(template).render(shared | context)
 
 
-def _answer(name: str, query: Query, inquiry: SharedInquiry) -> Markup:
+def _answer(name: str, query: Query, inquiry: Inquiry) -> Markup:
     """A part as HTML. What the user can put right is part of the answer."""
     question = QUESTIONS[name]
 
@@ -142,7 +143,7 @@ class Explorer:
         return HTMLResponse(_render(template, **context))
 
 
-def _suggestions(inquiry: SharedInquiry) -> list[str]:
+def _suggestions(inquiry: Inquiry) -> list[str]:
     try:
         return questions.selections(inquiry)
     except WordtideError:  # The parts of the page say what is wrong.

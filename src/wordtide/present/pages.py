@@ -8,7 +8,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from wordtide import __version__
-from wordtide.corpus.corpus import Corpus
+from wordtide.cache import Cache
 from wordtide.present import charts
 from wordtide.present.charts.style import COLOURS
 from wordtide.present.terminal import year
@@ -40,11 +40,11 @@ def _formatter(pattern: str) -> Callable[[float | None], str]:
     return lambda value: "" if value is None else format(value, pattern).replace("-", "−")
 
 
-def figure(kind: str, frame: pl.DataFrame, width: int, keeper: Corpus | None = None) -> Markup:
-    """A chart for a page, which gives it a heading of its own. With a `keeper`, it is drawn only once."""
+def figure(kind: str, frame: pl.DataFrame, width: int, cache: Cache | None = None) -> Markup:
+    """A chart for a page, which gives it a heading of its own. With a `cache`, it is drawn only once."""
     spec = charts.chart_for(kind, frame, width=width, titled=False)
-    if keeper is None:
+    if cache is None:
         return Markup(charts.inline_svg(spec))
     return Markup(
-        keeper.cached("figure", spec, lambda: pl.DataFrame({"svg": [charts.inline_svg(spec)]})).item()
+        cache.table("figure", spec, lambda: pl.DataFrame({"svg": [charts.inline_svg(spec)]})).item()
     )

@@ -23,10 +23,10 @@ from wordtide.analysis.words.examples import examples
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.periods import Period
 from wordtide.errors import StudyError
+from wordtide.facts import written
 from wordtide.files import atomic
 from wordtide.present import methods
 from wordtide.present.destination import file_to_write
-from wordtide.present.finer import over_time
 from wordtide.present.pages import figure, templates
 from wordtide.present.sources import period_sizes, sense_sentences, titled
 from wordtide.progress import task
@@ -76,7 +76,7 @@ def write_report(
     with task("Writing the report", None), ThreadPoolExecutor(1) as painter:
 
         def draw(kind: str, frame: pl.DataFrame, width: int) -> Future[Markup]:
-            return painter.submit(figure, kind, frame, width, inquiry.corpus)
+            return painter.submit(figure, kind, frame, width, inquiry.corpus.cache)
 
         catalogue = inquiry.corpus.catalogue
         page = (
@@ -98,9 +98,9 @@ def write_report(
                 witnesses=_witnesses(inquiry, shown, periods),
                 limits=[
                     _without_folders(note)
-                    for note in notes[1:] + ([] if selections else period_notes(inquiry))
+                    for note in written(notes[1:] + ([] if selections else period_notes(inquiry.periods)))
                 ],
-                methods=methods.paragraph(inquiry, periods, notes),
+                methods=methods.paragraph(inquiry, periods, written(notes)),
                 commands=methods.commands(inquiry, selections, unit),
                 **_holdings(inquiry),
             )
@@ -120,9 +120,9 @@ def _entries(
     words = rows["word"].to_list()
     if not words:
         return
-    series = over_time(inquiry, periods)
-    timeline, counts = timelines(inquiry, series, words, unit).table, frequency(inquiry, words, series)
-    models = inquiry.models(spread(periods, _PERIODS_OF_NEIGHBOURS))
+    series = inquiry.periods.finer(periods)
+    timeline, counts = timelines(inquiry, series, words, unit).table, frequency(inquiry.texts, words, series)
+    models = inquiry.models.of(spread(periods, _PERIODS_OF_NEIGHBOURS))
     near = pl.concat(nearest(model, words, _NEIGHBOURS) for model in models)
     for word, row in zip(words, rows.iter_rows(named=True), strict=True):
         line = timeline.filter(word=word)
@@ -167,8 +167,8 @@ def _sides(periods: list[Period], turned: str | None) -> list[Period]:
 
 
 def _typical(inquiry: Inquiry, word: str, periods: list[Period], top: int) -> pl.DataFrame:
-    find = partial(examples, inquiry, word, periods, top=top, every=False, near=None, offset=0)
-    return titled(inquiry, inquiry.cached("typical", (word, inquiry.keys(periods), top), find).table)
+    find = partial(examples, inquiry.texts, word, periods, top=top, every=False, near=None, offset=0)
+    return titled(inquiry, inquiry.results.answer("typical", (word, periods, top), find).table)
 
 
 def _witnesses(

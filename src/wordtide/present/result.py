@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 import polars as pl
 
 from wordtide.errors import SettingError
+from wordtide.facts import Note, written
 from wordtide.present import charts, tables, terminal
 from wordtide.present.rows import Row
 
@@ -22,11 +23,11 @@ _ROWS_SHOWN = 60
 class Result(Generic[RowType]):
     """A table. Index or iterate for rows, or take `frame` for Polars."""
 
-    def __init__(self, kind: str, frame: pl.DataFrame, notes: Sequence[str] = ()) -> None:
+    def __init__(self, kind: str, frame: pl.DataFrame, notes: Sequence[Note] = ()) -> None:
         self.kind = kind
         """Which question this answers, such as "frequency". It chooses the chart."""
         self.frame = frame
-        self.notes = list(notes)
+        self.notes = written(notes)
 
     def __len__(self) -> int:
         return len(self.frame)

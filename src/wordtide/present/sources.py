@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.overview import stats
+from wordtide.facts import Answer
 
 if TYPE_CHECKING:
     from wordtide.analysis.senses.tracking import Senses
@@ -18,7 +19,7 @@ def period_sizes(inquiry: Inquiry, selections: Sequence[str]) -> Answer:
     if selections:
         plan = replace(inquiry.plan, periods=tuple(selections), every=None)
         inquiry = Inquiry(inquiry.corpus, plan, inquiry.executor)
-    return stats(inquiry, "period")
+    return stats(inquiry.periods, "period")
 
 
 def titled(inquiry: Inquiry, sentences: pl.DataFrame) -> pl.DataFrame:

@@ -86,7 +86,7 @@ class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods
         from wordtide.embed.files import ENDINGS, write_vectors
 
         target, inquiry = file_to_write(path, ENDINGS), self.inquiry
-        write_vectors(consensus(inquiry.models([inquiry.ample(period)])[0]), target)
+        write_vectors(consensus(inquiry.models.of([inquiry.periods.trainable(period)])[0]), target)
 
     def analyse(
         self, *inputs: Any, recipe: str | None = None, **options: Unpack[AnalyseOptions]

@@ -5,8 +5,8 @@ from typing import Any
 
 from wordtide.analysis.changes.evidence import evidence
 from wordtide.analysis.changes.ranking import DEFAULT_MEASURE, compared_periods
-from wordtide.analysis.inquiry import Answer
 from wordtide.evaluate.gold import score_gold
+from wordtide.facts import Answer
 from wordtide.jobs import Executor
 from wordtide.present.result import Result
 from wordtide.present.rows import Row
@@ -27,7 +27,7 @@ class ControlMethods(StudyBase):
 
             return check(*evidence(inquiry, periods, unit), splits=splits, mapper=inquiry.mapper("Checking"))
 
-        return Result("check", *inquiry.cached("check", (inquiry.keys(periods), splits, unit), make))
+        return Result("check", *inquiry.results.answer("check", (periods, splits, unit), make))
 
     def evaluate_gold(self, gold: Any, *selections: str, measure: str = DEFAULT_MEASURE) -> Result[Row]:
         """Score the study's changes against a table of words and human scores, given as a file or as pairs."""

@@ -55,12 +55,12 @@ class PaperMethods(StudyBase):
         probe = steadiness.Probe(top=top, seeds=seeds, min_uses=min_uses, max_uses=max_uses)
         tables = _paths(frequencies)
         answer = steadiness.stability(
-            self.inquiry, None if all else flat(words), self._periods(period), probe
+            self.inquiry.models, None if all else flat(words), self._periods(period), probe
         )
         if tables:
             from wordtide.analysis.vectors.frequency_table import read_frequencies, with_frequencies
 
-            answer = with_frequencies(self.inquiry, answer, pl.concat(map(read_frequencies, tables)))
+            answer = with_frequencies(self.inquiry.texts, answer, pl.concat(map(read_frequencies, tables)))
         if summary:
             return Result("stability-summary", steadiness.summary(answer.table), answer.notes)
         return Result("stability", *answer)
@@ -106,7 +106,7 @@ class PaperMethods(StudyBase):
 
         suffix = ".bin" if binary else ".vec"
         return Result(
-            "aligned", *export_aligned(self.inquiry, self._periods(period), _paths(folder)[0], suffix)
+            "aligned", *export_aligned(self.inquiry.models, self._periods(period), _paths(folder)[0], suffix)
         )
 
     def import_vectors(
@@ -134,7 +134,9 @@ class PaperMethods(StudyBase):
             (intrinsic.similarity, path) for path in _paths(similarity)
         ]
         sets += [(intrinsic.analogies, path) for path in _paths(analogy)]
-        return Result("sweep", *sweep(self.inquiry, self.inquiry.ample(period), vary or TABLE_7, sets))
+        return Result(
+            "sweep", *sweep(self.inquiry, self.inquiry.periods.trainable(period), vary or TABLE_7, sets)
+        )
 
     def evaluate_similarity(self, *sets: Locations, period: str = "all") -> Result[Row]:
         """Spearman's correlation between a period's cosines and people's scores for pairs of words."""
@@ -145,10 +147,10 @@ class PaperMethods(StudyBase):
         return evaluate_analogy(self._vectors(period), *sets)
 
     def _periods(self, chosen: Words | None) -> list[Period]:
-        return self.inquiry.to_train(dict.fromkeys(flat([chosen])))
+        return self.inquiry.periods.to_train(dict.fromkeys(flat([chosen])))
 
     def _vectors(self, period: str) -> Vectors:
-        return consensus(self.inquiry.models(self._periods(period))[0])
+        return consensus(self.inquiry.models.of(self._periods(period))[0])
 
 
 def evaluate_similarity(vectors: Vectors | Location, *sets: Locations) -> Result[Row]:

@@ -64,14 +64,14 @@ class SenseMethods(StudyBase):
 
         check_range("top", top, 1, 10**9)
         inquiry = self.inquiry
-        periods = inquiry.to_count(flat([period]))
+        periods = inquiry.periods.to_count(flat([period]))
         return Result("exported", *export_uses(inquiry, flat(words), periods, top, Path(folder).expanduser()))
 
     def _senses(self, word: str, period: Words | None, model: str | None, unit: str | None) -> "Senses":
         from wordtide.analysis.senses.tracking import Senses
 
         inquiry = self.inquiry
-        return Senses(inquiry, word, [*map(inquiry.period, flat([period]))], model, unit)
+        return Senses(inquiry, word, [*map(inquiry.periods.named, flat([period]))], model, unit)
 
 
 def evaluate_dwug(folder: Location, model: str | None = None, seed: int = 0) -> Result[Row]:

@@ -51,7 +51,7 @@ class TextMethods(StudyBase):
 
     def stats(self, by: Words = "source") -> Result[Row]:
         """Documents and tokens by period, source or any columns, with the largest author's share."""
-        return Result("stats", *overview.stats(self.inquiry, ",".join(flat([by]))))
+        return Result("stats", *overview.stats(self.inquiry.periods, ",".join(flat([by]))))
 
     def export_texts(self, folder: Location, selection: str = "all") -> None:
         """Write the cleaned texts in use as plain files, with a metadata table."""
@@ -65,4 +65,5 @@ class TextMethods(StudyBase):
         folder = existing(self.folder)
         if drop_models:
             storage.drop_models(folder)
+            self._inquiry = None
         return Result("size", storage.sizes(folder))

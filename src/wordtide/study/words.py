@@ -26,7 +26,7 @@ class WordMethods(StudyBase):
         """Each word's nearest words in each period, or in the given selections."""
         check_range("top", top, 1, 10**6)
         inquiry, pairs = self.inquiry, None if glosses is None else paired(glosses)
-        table, notes = neighbours(inquiry, flat(words), inquiry.to_train(flat([period])), top)
+        table, notes = neighbours(inquiry.models, flat(words), inquiry.periods.to_train(flat([period])), top)
         return Result("neighbours", table if pairs is None else glossed(table, pairs), notes)
 
     def examples(
@@ -42,9 +42,10 @@ class WordMethods(StudyBase):
         """The `top` sentences most typical of each period's use, or `every` use from `offset` on."""
         check_range("top", top, 1, 10**9)
         inquiry = self.inquiry
-        periods = inquiry.to_count(flat([period]))
+        periods = inquiry.periods.to_count(flat([period]))
         return Result(
-            "examples", *examples(inquiry, word, periods, top=top, every=every, near=near, offset=offset)
+            "examples",
+            *examples(inquiry.texts, word, periods, top=top, every=every, near=near, offset=offset),
         )
 
     def frequency(
@@ -52,9 +53,9 @@ class WordMethods(StudyBase):
     ) -> Result[FrequencyRow]:
         """Each word's uses in each period, in the given selections, or in `every` so many years."""
         inquiry = self.inquiry
-        found, notes = inquiry.words(flat(words))
-        periods = inquiry.to_count(flat([period, inquiry.every(every)]))
-        return Result("frequency", frequency(inquiry, found, periods), notes)
+        found, notes = inquiry.texts.words(flat(words))
+        periods = inquiry.periods.to_count(flat([period, inquiry.periods.every(every)]))
+        return Result("frequency", frequency(inquiry.texts, found, periods), notes)
 
     def timeline(
         self,
@@ -66,7 +67,11 @@ class WordMethods(StudyBase):
     ) -> Result[TimelineRow]:
         """Each word's change over all the periods, with change points; or its similarity `against` another."""
         inquiry = self.inquiry
-        ample = (label for label in inquiry.every(every) if inquiry.is_ample(inquiry.period(label)))
+        ample = (
+            label
+            for label in inquiry.periods.every(every)
+            if inquiry.periods.is_ample(inquiry.periods.named(label))
+        )
         periods = compared_periods(inquiry, flat([period, ample]))
         if against:
             return Result("timeline", *pair_timelines(inquiry, periods, flat(words), against, unit))

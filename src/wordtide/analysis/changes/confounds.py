@@ -26,11 +26,11 @@ _MOST_NOTES = 5
 
 def lopsided(periods: Sequence[Period]) -> list[str]:
     """Notes on a dominant author, and on any value whose share of the text differs widely between periods."""
-    named = " ".join(period.label for period in periods).lower().replace("!=", "=")
+    named = {column for period in periods for column in period.columns}
     columns = [
         name
         for name in periods[0].documents.columns
-        if name not in _BOOKKEEPING and not name.startswith("__") and f"{name.lower()}=" not in named
+        if name not in _BOOKKEEPING and not name.startswith("__") and name not in named
     ]
     findings = [
         finding

@@ -7,12 +7,13 @@ import polars as pl
 
 from wordtide.analysis.changes.confounds import lopsided
 from wordtide.analysis.changes.series import Series
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors.neighbours import is_unmodelled, no_vector
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.periods import Period
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import WordNotFound
+from wordtide.facts import Answer, Note, written
 
 if TYPE_CHECKING:
     from wordtide.analysis.changes.timeline import Timelines
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 def evidence(inquiry: Inquiry, periods: Sequence[Period], unit: str | None) -> tuple[Series, Vectors]:
     """The periods' text, and the model that it is read with. That is trained first, while memory is free."""
-    vectors = inquiry.pooled()
+    vectors = inquiry.models.pooled()
     return Series.of(inquiry, periods, unit), vectors
 
 
@@ -36,7 +37,7 @@ def tested_changes(
         table, notes = scan(*evidence(inquiry, periods, unit), new_and_lost=new_and_lost, mapper=mapper)
         return Answer(table, notes + lopsided(periods))
 
-    return inquiry.cached("changes", (inquiry.keys(periods), unit, new_and_lost), make)
+    return inquiry.results.answer("changes", (periods, unit, new_and_lost), make)
 
 
 def timelines(
@@ -50,9 +51,9 @@ def timelines(
         return Timelines(*evidence(inquiry, periods, unit))
 
     def make() -> Answer:
-        return inquiry.kept("timelines", (inquiry.keys(periods), unit), prepare).of(words)
+        return inquiry.results.remember("timelines", (periods, unit), prepare, most=1).of(words)
 
-    table, notes = inquiry.cached("timeline", (inquiry.keys(periods), words, unit), make)
+    table, notes = inquiry.results.answer("timeline", (periods, words, unit), make)
     return Answer(table, absences + notes)
 
 
@@ -71,15 +72,15 @@ def pair_timelines(
 
 def _countable(
     inquiry: Inquiry, periods: Sequence[Period], queries: Sequence[str]
-) -> tuple[list[str], list[str]]:
+) -> tuple[list[str], list[Note]]:
     """The words that the queries mean and that are frequent enough to follow, and notes on the rest."""
-    words, notes = inquiry.words(queries)
+    words, notes = inquiry.texts.words(queries)
     whole = Period("these periods", pl.concat(period.documents for period in periods).unique("id"))
-    for counts in frequency(inquiry, words, [whole]).partition_by("word"):
+    for counts in frequency(inquiry.texts, words, [whole]).partition_by("word"):
         word = counts["word"][0]
-        if counts["count"][0] < inquiry.plan.training.min_count or is_unmodelled(inquiry, word):
+        if counts["count"][0] < inquiry.plan.training.min_count or is_unmodelled(inquiry.texts, word):
             words.remove(word)
-            notes.append(no_vector(inquiry, counts))
+            notes.append(no_vector(inquiry.texts, counts))
     if not words:
-        raise WordNotFound(" ".join(notes))
+        raise WordNotFound(" ".join(written(notes)))
     return words, notes

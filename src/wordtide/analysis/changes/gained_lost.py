@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors.neighbours import nearest
 from wordtide.corpus.periods import Period
+from wordtide.facts import Answer
 
 Finder = Callable[[Inquiry, pl.DataFrame, Sequence[Period]], pl.DataFrame]
 
@@ -26,8 +27,9 @@ def _attach(
     inquiry: Inquiry, table: pl.DataFrame, periods: Sequence[Period], name: str, find: Finder
 ) -> pl.DataFrame:
     shown = table.head(MOST_ROWS)
-    key = inquiry.keys(periods)
-    found, _ = inquiry.cached(name, (key, shown.rows()), lambda: Answer(find(inquiry, shown, periods), []))
+    found, _ = inquiry.results.answer(
+        name, (periods, shown.rows()), lambda: Answer(find(inquiry, shown, periods), [])
+    )
     return table.join(found, on="word", how="left", maintain_order="left")
 
 
@@ -43,7 +45,7 @@ def with_gained_and_lost(inquiry: Inquiry, table: pl.DataFrame, periods: Sequenc
 
 def _both_lists(inquiry: Inquiry, table: pl.DataFrame, pair: Sequence[Period]) -> pl.DataFrame:
     found = table.select("word")
-    for column, model in zip(("neighbours_from", "neighbours_to"), inquiry.models(pair), strict=True):
+    for column, model in zip(("neighbours_from", "neighbours_to"), inquiry.models.of(pair), strict=True):
         found = found.join(
             _joined(nearest(model, table["word"].to_list(), _LISTED), column, _LISTED), on="word", how="left"
         )
@@ -62,7 +64,7 @@ def _gained_and_lost(inquiry: Inquiry, table: pl.DataFrame, periods: Sequence[Pe
         # The few uses of a word before it came, or after it went, say nothing.
         waiting = table.filter(pl.col("kind") != skipped)["word"].to_list()
         numbers = range(len(periods) if words else 0)[:: 1 if column == "lost" else -1]
-        for number, model in zip(numbers, inquiry.each_model([periods[n] for n in numbers]), strict=True):
+        for number, model in zip(numbers, inquiry.models.each([periods[n] for n in numbers]), strict=True):
             group = [
                 word
                 for word in waiting

@@ -10,13 +10,14 @@ from wordtide.analysis.changes.confounds import lopsided
 from wordtide.analysis.changes.evidence import tested_changes
 from wordtide.analysis.changes.gained_lost import with_gained_and_lost, with_neighbours
 from wordtide.analysis.changes.kinds import word_kinds
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors import procrustes, second_order
 from wordtide.analysis.vectors.neighbours import is_unmodelled, no_vector
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.periods import Period
 from wordtide.embed.models import Model
 from wordtide.errors import SettingError, StudyError
+from wordtide.facts import Answer, Note
 from wordtide.settings import Kind, check_choice, check_range
 
 CHANGES = {
@@ -70,7 +71,7 @@ def changes(
     if model and measure not in USE_MEASURES:
         raise SettingError(f"--model goes with --measure {', '.join(USE_MEASURES)}. Choose one of those.")
     table, notes = ranked(inquiry, periods, DEFAULT_MEASURE if measure in USE_MEASURES else measure, unit)
-    absences: list[str] = []
+    absences: list[Note] = []
     if listing.words is not None:
         table, absences = _listed(inquiry, table, listing.words, periods)
         notes += absences
@@ -99,8 +100,8 @@ def ranked(
     if measure == DEFAULT_MEASURE:
         table, notes = tested_changes(inquiry, periods, unit)
     else:
-        table, notes = inquiry.cached(
-            measure, inquiry.keys(periods), lambda: _by_vectors(inquiry, periods, measure)
+        table, notes = inquiry.results.answer(
+            measure, periods, lambda: _by_vectors(inquiry, periods, measure)
         )
     first, last = periods[0].label, periods[-1].label
     scope = (
@@ -128,7 +129,7 @@ def compared_periods(
         raise SettingError(
             f"Only {selections[0]} was given. Name two selections to compare, or none for the study's periods."
         )
-    periods = inquiry.to_train(selections)
+    periods = inquiry.periods.to_train(selections)
     if len(periods) < 2:
         raise StudyError(
             f"Only {periods[0].label} holds enough text, and a comparison needs two periods. Add text from "
@@ -150,11 +151,11 @@ def _chosen(table: pl.DataFrame, listing: Listing, measure: str) -> pl.DataFrame
 
 
 def _by_vectors(inquiry: Inquiry, pair: list[Period], measure: str) -> Answer:
-    scores = VECTOR_MEASURES[measure](*inquiry.models(pair))
+    scores = VECTOR_MEASURES[measure](*inquiry.models.of(pair))
     table = pl.DataFrame({"word": list(scores), "score": list(scores.values()), "kind": "word"})
     for column, period in zip(("count_from", "count_to"), pair, strict=True):
         if len(period.documents):
-            stream = inquiry.stream(period.documents)
+            stream = inquiry.texts.stream(period.documents)
             facts = {
                 "word": stream.words,
                 column: stream.counts,
@@ -173,16 +174,16 @@ def _by_vectors(inquiry: Inquiry, pair: list[Period], measure: str) -> Answer:
 def _listed(inquiry: Inquiry, table: pl.DataFrame, queries: Sequence[str], periods: list[Period]) -> Answer:
     """The rows of the listed words. One that could not be scored gets a row with its counts and no score."""
     scored = set(table["word"])
-    words, notes = inquiry.words(queries, also=scored.__contains__)
+    words, notes = inquiry.texts.words(queries, also=scored.__contains__)
     rows = [table.filter(pl.col("word").is_in(words))]
     if unscored := [word for word in words if word not in scored]:
-        for counts in frequency(inquiry, unscored, [periods[0], periods[-1]]).partition_by("word"):
+        for counts in frequency(inquiry.texts, unscored, [periods[0], periods[-1]]).partition_by("word"):
             word, (before, after) = counts["word"][0], counts["count"]
             row = {"word": word, "kind": "word", "changed": False, "count_from": before, "count_to": after}
             rows.append(pl.DataFrame([row]))
             scarce = counts.filter(pl.col("count") < inquiry.plan.training.min_count)
-            if len(scarce) or is_unmodelled(inquiry, word):
-                notes.append(no_vector(inquiry, scarce if len(scarce) else counts))
+            if len(scarce) or is_unmodelled(inquiry.texts, word):
+                notes.append(no_vector(inquiry.texts, scarce if len(scarce) else counts))
             else:
                 notes.append(f'"{word}" is used by too few authors or texts to be scored.')
     return Answer(pl.concat(rows, how="diagonal"), notes)

@@ -5,10 +5,10 @@ import polars as pl
 
 from wordtide.analysis.changes.kinds import other_spellings, word_kinds
 from wordtide.analysis.changes.series import Series
-from wordtide.analysis.inquiry import Answer
-from wordtide.analysis.sharing import Mapper
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import some_of
+from wordtide.facts import Answer
+from wordtide.jobs.sharing import Mapper
 from wordtide.settings import LEVEL
 from wordtide.statistics.change_points import best_cuts
 from wordtide.statistics.drift import beyond_drift

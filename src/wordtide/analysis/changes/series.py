@@ -1,21 +1,15 @@
 """The text that the tests read: periods that share no document, one after another."""
 
-import json
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from zipfile import BadZipFile
 
-import numpy as np
 import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.overview import public
 from wordtide.analysis.units import choose_units, unit_column
 from wordtide.corpus.periods import Period, sample
-from wordtide.corpus.stream import Stream
 from wordtide.errors import SettingError
-from wordtide.files import atomic
 from wordtide.languages import Language
 from wordtide.progress import task
 from wordtide.statistics.text import DatedText
@@ -23,7 +17,6 @@ from wordtide.statistics.units import Units
 
 TESTED_TOKENS = 40_000_000
 """Past this, each period is represented by a sample of its documents, which bounds time and memory."""
-STORED_FROM_TOKENS = 5_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +40,7 @@ class Series(DatedText):
             )
         unit = unit_column(documents, unit)
         with task("Reading the texts", None):
-            stream = _stream(inquiry, documents)
+            stream = inquiry.texts.stream(documents, stored=True)
         return cls(
             stream=stream,
             documents=public(documents),
@@ -61,26 +54,6 @@ class Series(DatedText):
 
     def units(self, *, each_period: bool = False) -> Units:
         return choose_units(self.documents, self.periods, self.unit, each_period=each_period)
-
-
-def _stream(inquiry: Inquiry, documents: pl.DataFrame) -> Stream:
-    """The last long text tested stays on disk, since `timeline` and `check` follow `changes` on the same."""
-    period = Period("", documents)
-    if period.tokens < STORED_FROM_TOKENS:
-        return inquiry.stream(documents)
-    key = period.key, inquiry.plan.wording, inquiry.plan.training.min_count
-    path = inquiry.corpus.cache_file("tested", key).with_suffix(".npz")
-    with suppress(OSError, EOFError, ValueError, KeyError, BadZipFile), path.open("rb") as file:
-        arrays = dict(np.load(file))
-        return Stream(words=json.loads(arrays.pop("words").tobytes()), **arrays)
-    stream = inquiry.stream(documents)
-    words = np.frombuffer(json.dumps(stream.words, ensure_ascii=False).encode(), np.uint8)
-    with suppress(OSError):  # A read-only study can still be asked.
-        for earlier in path.parent.glob("tested-*.npz"):
-            earlier.unlink()
-        with atomic(path) as temporary:
-            np.savez(temporary, allow_pickle=False, **vars(stream) | {"words": words})
-    return stream
 
 
 def _apart(periods: Sequence[Period]) -> tuple[pl.DataFrame, list[str]]:

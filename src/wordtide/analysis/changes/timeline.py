@@ -8,9 +8,9 @@ import polars as pl
 
 from wordtide.analysis.changes.kinds import word_kinds
 from wordtide.analysis.changes.series import Series
-from wordtide.analysis.inquiry import Answer
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import SettingError
+from wordtide.facts import Answer
 from wordtide.statistics.arrays import Integers
 from wordtide.statistics.change_points import best_cuts
 from wordtide.statistics.drift import beyond_drift

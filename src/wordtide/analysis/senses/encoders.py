@@ -60,17 +60,17 @@ class StudyEncoder:
     def _read(self, encoder: Encoder, found: pl.DataFrame) -> Matrix:
         usages = StudyUsages(self.inquiry, found)
         key = (self.key, usages.quotes().rows())
-        stored = self.inquiry.corpus.cached(
+        stored = self.inquiry.corpus.cache.table(
             "uses", key, lambda: pl.DataFrame({"use": encoder.encode(usages)})
         )
         return stored["use"].to_numpy()
 
     @cached_property
     def _predictor(self) -> Predictor:
-        inquiry, vectors = self.inquiry, self.inquiry.pooled()
+        inquiry, vectors = self.inquiry, self.inquiry.models.pooled()
 
         def make() -> pl.DataFrame:
-            stream = inquiry.stream(sample(inquiry.documents, _TOKENS_LEARNT_FROM))
+            stream = inquiry.texts.stream(sample(inquiry.texts.documents, _TOKENS_LEARNT_FROM))
             return learn(stream, vectors, inquiry.plan.training.seed).as_table()
 
         key = (
@@ -80,4 +80,4 @@ class StudyEncoder:
             inquiry.plan.training,
             vectors.matrix[0].tobytes(),
         )
-        return Predictor.from_table(vectors, inquiry.corpus.cached("predictor", key, make))
+        return Predictor.from_table(vectors, inquiry.corpus.cache.table("predictor", key, make))

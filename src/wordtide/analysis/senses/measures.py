@@ -6,13 +6,14 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.encoders import StudyEncoder
 from wordtide.analysis.senses.usages import evenly, with_units
 from wordtide.analysis.senses.votes import Votes
 from wordtide.analysis.units import FEWEST_UNITS
 from wordtide.corpus.periods import Period
+from wordtide.facts import Answer
 from wordtide.progress import task
 from wordtide.settings import LEVEL
 from wordtide.statistics.arrays import Floats, Integers
@@ -50,7 +51,7 @@ def rescore(
     encoder = StudyEncoder.named(inquiry, model)
     words = ranking.filter(pl.col("count_from") > 0, pl.col("count_to") > 0)["word"].sort().to_list()
     key = (words, encoder.key, unit, [period.key for period in pair])
-    scores, notes = inquiry.cached(measure, key, lambda: _scores(encoder, words, pair, measure, unit))
+    scores, notes = inquiry.results.answer(measure, key, lambda: _scores(encoder, words, pair, measure, unit))
     scores = scores.with_columns(own_q=false_discovery(scores["p"].to_numpy()))
     # Only the default test sees the whole vocabulary, so only it can allow for drift and for picking the top.
     q = pl.when(pl.col("q").is_not_null() & pl.col("own_q").is_not_null()).then(
@@ -87,7 +88,7 @@ def _scores(
     with task("Comparing uses", len(words)) as advance:
         for start in range(0, len(words), _WORDS_AT_ONCE):
             some = list(words[start : start + _WORDS_AT_ONCE])
-            found, notes = with_units(inquiry, inquiry.uses(some, inquiry.documents), pair, unit)
+            found, notes = with_units(inquiry, inquiry.texts.uses(some), pair, unit)
             found = evenly(found, USES_READ, inquiry.plan.training.seed).with_row_index("use")
             vectors = encoder.vectors(found)
             for uses in found.partition_by("word"):
@@ -97,7 +98,7 @@ def _scores(
                 if (votes := Votes.of(values, uses)).suffice:
                     rows.append((uses["word"][0], *_size(measure, votes), votes.p()))
             advance(len(some))
-    return Answer(pl.DataFrame(rows, schema=_SCORES, orient="row"), notes)
+    return Answer(pl.DataFrame(rows, schema=_SCORES, orient="row"), [*notes])
 
 
 def _size(measure: str, votes: Votes) -> tuple[float, float, float]:

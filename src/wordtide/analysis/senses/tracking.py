@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses import labels
 from wordtide.analysis.senses.clustering import FEWEST_USES, induce
 from wordtide.analysis.senses.encoders import StudyEncoder
@@ -17,6 +17,7 @@ from wordtide.analysis.words.examples import cited
 from wordtide.corpus.concordance import USES
 from wordtide.corpus.periods import Period
 from wordtide.errors import SettingError, StudyError
+from wordtide.facts import Answer
 
 _READABLE = (50, 300)
 """A typical sentence of this many characters is shown before a scrap or a whole page."""
@@ -65,7 +66,7 @@ class Senses:
 
     @cached_property
     def _periods(self) -> Sequence[Period]:
-        periods = self.chosen or self.inquiry.countable
+        periods = self.chosen or self.inquiry.periods.countable
         if not any(period.tokens for period in periods):
             named = ", ".join(period.label for period in periods)
             raise StudyError(f"There is no text in {named}. `wordtide stats --by year` shows where there is.")
@@ -78,28 +79,30 @@ class Senses:
 
     def _cite(self, found: pl.DataFrame) -> pl.DataFrame:
         period = pl.Series("period", [period.label for period in self._periods]).gather(found["period"])
-        return pl.DataFrame([found["sense"], period]).hstack(cited(self.inquiry, found))
+        return pl.DataFrame([found["sense"], period]).hstack(cited(self.inquiry.texts, found))
 
     @cached_property
     def _assigned(self) -> Answer:
         inquiry, encoder = self.inquiry, StudyEncoder.named(self.inquiry, self.model)
-        (word, *others), notes = inquiry.words([self.query])
+        (word, *others), notes = inquiry.texts.words([self.query])
         if others:
             notes = [f'"{self.query}" also matches {", ".join(others[:5])}. These senses are of "{word}".']
-        periods = inquiry.countable
+        periods = inquiry.periods.countable
         if len(members(inquiry, self._periods).join(members(inquiry, periods), on="row", how="anti")):
-            periods = [inquiry.period("all")]
+            periods = [inquiry.periods.named("all")]
             notes.append(
                 "The selection reaches outside the study's periods, so senses come from all the text."
             )
         key = (word, encoder.key, self.unit, [period.key for period in periods])
-        table, remarks = inquiry.cached("senses", key, lambda: _assign(encoder, word, periods, self.unit))
+        table, remarks = inquiry.results.answer(
+            "senses", key, lambda: _assign(encoder, word, periods, self.unit)
+        )
         return Answer(table, notes + remarks)
 
 
 def _assign(encoder: StudyEncoder, word: str, periods: Sequence[Period], unit: str | None) -> Answer:
     inquiry = encoder.inquiry
-    every, _ = with_units(inquiry, inquiry.uses([word], inquiry.documents), periods, unit)
+    every, _ = with_units(inquiry, inquiry.texts.uses([word]), periods, unit)
     every = every.unique(list(USES), keep="first", maintain_order=True)
     if len(every) < FEWEST_USES:
         raise StudyError(

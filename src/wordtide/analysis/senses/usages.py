@@ -34,12 +34,12 @@ class StudyUsages:
         return len(self.found)
 
     def quotes(self) -> pl.DataFrame:
-        return concordance.quote(self.inquiry.corpus, self.found, self.inquiry.documents)
+        return concordance.quote(self.inquiry.corpus, self.found, self.inquiry.texts.documents)
 
     def surroundings(self, width: int) -> pl.DataFrame:
         inquiry = self.inquiry
         near = concordance.surroundings(
-            inquiry.corpus, inquiry.plan.wording, self.found, inquiry.documents, width
+            inquiry.corpus, inquiry.plan.wording, self.found, inquiry.texts.documents, width
         )
         own = self.found["word"].gather(near["use"])
         in_phrase = own.str.replace_all(JOINER, " ").str.split(" ").list.contains(near["word"])
@@ -48,7 +48,7 @@ class StudyUsages:
 
 def members(inquiry: Inquiry, periods: Sequence[Period]) -> pl.DataFrame:
     """Each period's documents: row (in `Inquiry.documents`) and period (a number). Periods may overlap."""
-    rows = inquiry.documents.select("id", row=pl.int_range(pl.len()))
+    rows = inquiry.texts.documents.select("id", row=pl.int_range(pl.len()))
     placed = pl.concat(
         period.documents.select("id", period=pl.lit(number, pl.Int64))
         for number, period in enumerate(periods)
@@ -67,7 +67,7 @@ def with_units(
     single = placed["period"].n_unique() == 1
     # A lone period needs as many units as it would to be compared with itself.
     sides = pl.concat([placed, placed.with_columns(pl.col("period") + 1)]) if single else placed
-    documents = inquiry.documents[sides["row"]]
+    documents = inquiry.texts.documents[sides["row"]]
     units = choose_units(documents, sides["period"].to_numpy(), unit_column(documents, unit))
     density = documents["tokens"] / (documents["__end"] - documents["__first"])
     sides = sides.with_columns(unit=units.of_document, density=density, alone=pl.len().over("period") == 1)

@@ -6,20 +6,21 @@ from pathlib import Path
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.vectors.procrustes import aligned, consensus, shared_rows
 from wordtide.corpus.periods import Period
 from wordtide.embed.files import write_vectors
+from wordtide.embed.models import Models
+from wordtide.facts import Answer
 from wordtide.files import atomic
 
 _LONGEST_NAME = 60
 
 
-def export_aligned(inquiry: Inquiry, periods: Sequence[Period], folder: Path, suffix: str) -> Answer:
+def export_aligned(models: Models, periods: Sequence[Period], folder: Path, suffix: str) -> Answer:
     """The last period stays as it is. Each earlier one is turned onto the next, with which it shares most."""
     files = _file_names([period.label for period in periods], suffix)
     rows, following = [], None
-    for model in inquiry.each_model(periods[::-1]):
+    for model in models.each(periods[::-1]):
         vectors, shared, cosine = consensus(model), None, None
         if following:
             vectors = aligned(vectors, following)

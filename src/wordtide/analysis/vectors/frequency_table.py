@@ -4,10 +4,11 @@ from pathlib import Path
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.vectors.stability import CELL, COLUMNS
 from wordtide.corpus.lexicon import JOINER
+from wordtide.corpus.texts import Texts
 from wordtide.errors import InputError, SettingError
+from wordtide.facts import Answer
 from wordtide.read.sources import find_sources
 from wordtide.read.tables import read_table
 
@@ -34,9 +35,9 @@ def read_frequencies(path: Path) -> pl.DataFrame:
         ) from None
 
 
-def with_frequencies(inquiry: Inquiry, answer: Answer, given: pl.DataFrame) -> Answer:
+def with_frequencies(texts: Texts, answer: Answer, given: pl.DataFrame) -> Answer:
     """The answer of `stability`, with the given counts and rates."""
-    table, lexicon = answer.table, inquiry.corpus.lexicon(inquiry.plan.wording)
+    table, lexicon = answer.table, texts.lexicon
     typed = given["word"].unique().to_list()
     counted_as = {
         word: word if word in table["word"] else lexicon.target(JOINER.join(parts))

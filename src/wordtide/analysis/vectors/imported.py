@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.manifest import Manifest
 from wordtide.corpus.opening import editing
@@ -15,6 +14,7 @@ from wordtide.corpus.selection import parse_span
 from wordtide.embed.files import read_vectors
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import InputError, SettingError
+from wordtide.facts import Answer
 from wordtide.files import atomic, digest, remove
 
 _FOLDER = "outside"

@@ -6,13 +6,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.periods import Period
+from wordtide.corpus.texts import Texts
 from wordtide.corpus.tokenise import plain
-from wordtide.embed.models import Model
+from wordtide.embed.models import Model, Models
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import WordNotFound
+from wordtide.facts import Answer, written
 
 NEIGHBOURS = {
     "word": pl.String,
@@ -86,18 +87,20 @@ def _best(scores: NDArray[np.floating], top: int) -> NDArray[np.intp]:
     return np.take_along_axis(best, order, 1)
 
 
-def neighbours(inquiry: Inquiry, queries: Sequence[str], periods: Sequence[Period], top: int) -> Answer:
-    models = inquiry.models(periods)
-    words, notes = inquiry.words(queries, also=lambda word: any(has_vector(model, word) for model in models))
+def neighbours(store: Models, queries: Sequence[str], periods: Sequence[Period], top: int) -> Answer:
+    models = store.of(periods)
+    words, notes = store.texts.words(
+        queries, also=lambda word: any(has_vector(model, word) for model in models)
+    )
     table = pl.concat(nearest(model, words, top) for model in models)
     served = dict(table.group_by("word").agg(pl.n_unique("period")).rows())
     if lacking := [word for word in words if served.get(word, 0) < len(periods)]:
-        counts = frequency(inquiry, lacking, periods).join(
+        counts = frequency(store.texts, lacking, periods).join(
             table, on=["word", "period"], how="anti", maintain_order="left"
         )
-        notes += [no_vector(inquiry, rows) for rows in counts.partition_by("word")]
+        notes += [no_vector(store.texts, rows) for rows in counts.partition_by("word")]
     if table.is_empty():
-        raise WordNotFound(" ".join(notes[:_MOST_PERIODS_NAMED]))
+        raise WordNotFound(" ".join(written(notes)[:_MOST_PERIODS_NAMED]))
     return Answer(table.sort(pl.col("word").cast(pl.Enum(words)), maintain_order=True), notes)
 
 
@@ -113,17 +116,17 @@ def glossed(table: pl.DataFrame, glosses: list[tuple[str, str]]) -> pl.DataFrame
     return table.with_columns(gloss=pl.coalesce(found))
 
 
-def is_unmodelled(inquiry: Inquiry, word: str) -> bool:
+def is_unmodelled(texts: Texts, word: str) -> bool:
     """Whether it is a phrase or a stop word, which no number of uses gives a vector."""
-    return " " in word or word in inquiry.corpus.lexicon(inquiry.plan.wording).stop_words
+    return " " in word or word in texts.lexicon.stop_words
 
 
-def no_vector(inquiry: Inquiry, counts: pl.DataFrame) -> str:
+def no_vector(texts: Texts, counts: pl.DataFrame) -> str:
     """Why one word has no vector in some periods, given its counts there, and the remedy."""
-    word, needed = counts["word"][0], inquiry.plan.training.min_count
+    word, needed = counts["word"][0], texts.plan.training.min_count
     if " " in word:
         return f'"{word}" is a phrase, and only words have vectors. List it in a file, and train with --phrases FILE.'
-    if word in inquiry.corpus.lexicon(inquiry.plan.wording).stop_words:
+    if word in texts.lexicon.stop_words:
         return f'"{word}" has no vector, since it is a stop word. Train with --no-drop-stop-words.'
     places = [
         f"{period} ({count} {'use' if count == 1 else 'uses'})" if count else f"{period} (absent)"

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.vectors.neighbours import nearest, no_vector
 from wordtide.analysis.words.frequency import for_every_period, frequency
 from wordtide.corpus.periods import Period
-from wordtide.embed.models import Model
+from wordtide.embed.models import Model, Models
 from wordtide.errors import StudyError, WordNotFound
+from wordtide.facts import Answer, Note
 from wordtide.settings import check_range
 
 COLUMNS = ("word", "period", "jaccard", "smoothed", "per_million", "seed_jaccard", "count")
@@ -51,15 +51,15 @@ def top_lists(model: Model, words: Sequence[str], top: int) -> pl.Series:
 
 
 def known_words(
-    inquiry: Inquiry, queries: Sequence[str], periods: Sequence[Period]
-) -> tuple[list[str], list[str]]:
+    models: Models, queries: Sequence[str], periods: Sequence[Period]
+) -> tuple[list[str], list[Note]]:
     """The words that the queries mean, in the texts or in vectors from outside, and notes."""
-    outside = [period for period in periods if period.label in inquiry.corpus.manifest.outside]
-    return inquiry.words(queries, also=lambda word: any(word in m.index for m in inquiry.each_model(outside)))
+    outside = [period for period in periods if period.imported]
+    return models.texts.words(queries, also=lambda word: any(word in m.index for m in models.each(outside)))
 
 
 def stability(
-    inquiry: Inquiry, queries: Sequence[str] | None, periods: Sequence[Period], probe: Probe
+    models: Models, queries: Sequence[str] | None, periods: Sequence[Period], probe: Probe
 ) -> Answer:
     """A row for each word and period. No queries means every word within the probe's limits of use."""
     if len(periods) < 2:
@@ -67,17 +67,17 @@ def stability(
             f"Only {periods[0].label} holds enough text, and stability compares adjacent periods. "
             "Choose shorter periods, as in train --every 1, or add text from other years."
         )
-    notes: list[str] = []
+    notes: list[Note] = []
     if queries is None:
-        counts = _vocabulary_counts(inquiry, periods, probe)
+        counts = _vocabulary_counts(models, periods, probe)
     else:
-        found, notes = known_words(inquiry, queries, periods)
-        counts = frequency(inquiry, found, periods)
+        found, notes = known_words(models, queries, periods)
+        counts = frequency(models.texts, found, periods)
     words = counts["word"].unique(maintain_order=True).to_list()
-    table = counts.join(_overlaps(inquiry, words, periods, probe), on=CELL, maintain_order="left")
+    table = counts.join(_overlaps(models, words, periods, probe), on=CELL, maintain_order="left")
     if queries is not None:
         lacking = table.filter(~pl.col("has_vector"))
-        notes += [no_vector(inquiry, rows) for rows in lacking.partition_by("word")]
+        notes += [no_vector(models.texts, rows) for rows in lacking.partition_by("word")]
     table = table.with_columns(smoothed=smoothed(pl.col("jaccard")).over("word"))
     if table.drop_nulls("jaccard")["seed_jaccard"].count():
         across, within = table.drop_nulls("jaccard").select("jaccard", "seed_jaccard").mean().row(0)
@@ -93,13 +93,13 @@ def count_if_text() -> pl.Expr:
     return pl.when(pl.col("per_million").is_not_null()).then("count")
 
 
-def _overlaps(inquiry: Inquiry, words: list[str], periods: Sequence[Period], probe: Probe) -> pl.DataFrame:
+def _overlaps(models: Models, words: list[str], periods: Sequence[Period], probe: Probe) -> pl.DataFrame:
     # The second seed repeats every replicate, so that both figures compare lists of the same kind.
-    repeated = [p for p in periods if probe.seeds and p.label not in inquiry.corpus.manifest.outside]
-    twins = inquiry.each_model(repeated, seed_offset=1)
+    repeated = [p for p in periods if probe.seeds and not p.imported]
+    twins = models.each(repeated, seed_offset=1)
     nothing = pl.Series([None] * len(words), dtype=pl.List(pl.String))
     before, tables = nothing, []
-    for period, model in zip(periods, inquiry.each_model(periods), strict=True):
+    for period, model in zip(periods, models.each(periods), strict=True):
         now = top_lists(model, words, probe.top)
         again = top_lists(next(twins), words, probe.top) if period in repeated else nothing
         tables.append(
@@ -115,25 +115,25 @@ def _overlaps(inquiry: Inquiry, words: list[str], periods: Sequence[Period], pro
     return pl.concat(tables)
 
 
-def _vocabulary_counts(inquiry: Inquiry, periods: Sequence[Period], probe: Probe) -> pl.DataFrame:
+def _vocabulary_counts(models: Models, periods: Sequence[Period], probe: Probe) -> pl.DataFrame:
     """word, period, count, per_million, for the words whose mean uses in a period lie within the limits."""
     with_text = [period for period in periods if period.tokens]
     if with_text:
-        counted = pl.concat(_counts(inquiry, period, probe.min_uses) for period in with_text)
+        counted = pl.concat(_counts(models, period, probe.min_uses) for period in with_text)
         uses = counted.group_by("word").agg(uses=pl.sum("count") / len(with_text))
         within = uses.filter(pl.col("uses").is_between(probe.min_uses, probe.max_uses or float("inf")))
         words = within.sort("uses", "word", descending=[True, False])["word"].to_list()
     else:
         counted = pl.DataFrame(schema={"word": pl.String, "period": pl.String, "count": pl.Int64})
-        words = list(dict.fromkeys(word for model in inquiry.each_model(periods) for word in model.words))
+        words = list(dict.fromkeys(word for model in models.each(periods) for word in model.words))
     if not words:
         raise WordNotFound("No word's uses lie within the limits. Lower --min-uses, or raise --max-uses.")
     return for_every_period(words, periods, counted)
 
 
-def _counts(inquiry: Inquiry, period: Period, fewest: int) -> pl.DataFrame:
+def _counts(models: Models, period: Period, fewest: int) -> pl.DataFrame:
     """One period's counts of the words that have at least `fewest` uses in the whole study."""
-    corpus, wording = inquiry.corpus, inquiry.plan.wording
+    corpus, wording = models.texts.corpus, models.texts.plan.wording
     stream = corpus.stream(period.documents, wording, min_count=1)
     counted = pl.DataFrame(
         {"word": stream.words, "count": stream.counts}, schema_overrides={"word": pl.String}

@@ -2,10 +2,11 @@
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
-from wordtide.corpus.periods import THIN_TOKENS
+from wordtide.analysis.inquiry import Inquiry
+from wordtide.corpus.periods import THIN_TOKENS, Periods
 from wordtide.embed.models import adapted
 from wordtide.errors import some_of
+from wordtide.facts import Answer, Note
 from wordtide.options import flags
 
 _MOST_NAMED = 12
@@ -13,16 +14,18 @@ _MOST_NAMED = 12
 
 def train_periods(inquiry: Inquiry, *, with_pooled: bool) -> Answer:
     plan = inquiry.plan
-    models = {model.label: model for model in inquiry.models(inquiry.periods, with_pooled=with_pooled)}
-    words = {model.label: len(model.words) for model in inquiry.each_model(inquiry.periods)}
+    models = {
+        model.label: model for model in inquiry.models.of(inquiry.periods.ample, with_pooled=with_pooled)
+    }
+    words = {model.label: len(model.words) for model in inquiry.models.each(inquiry.periods.ample)}
     rows = []
-    for period in inquiry.planned:
+    for period in inquiry.periods.planned:
         row: dict[str, object] = {
             "period": period.label,
             "documents": len(period.documents),
             "tokens": period.tokens,
         }
-        if period.label in inquiry.corpus.manifest.outside:
+        if period.imported:
             row |= {"words": words[period.label], "status": "imported"}
         elif model := models.get(period.label):
             row |= {
@@ -39,35 +42,35 @@ def train_periods(inquiry: Inquiry, *, with_pooled: bool) -> Answer:
     columns = ("period", "documents", "tokens", "words", "epochs", "replicates", "status", "thin")
     return Answer(
         pl.DataFrame(rows, infer_schema_length=None).select(columns),
-        period_notes(inquiry) + _settings_notes(inquiry),
+        period_notes(inquiry.periods) + _settings_notes(inquiry),
     )
 
 
-def period_notes(inquiry: Inquiry) -> list[str]:
+def period_notes(periods: Periods) -> list[Note]:
     """Which periods were chosen, skipped or thin, and how much text is in none."""
-    plan, notes = inquiry.plan, []
+    plan, notes = periods.plan, list[Note]()
     if not (plan.periods or plan.every):
-        labels = ", ".join(period.label for period in inquiry.planned)
+        labels = ", ".join(period.label for period in periods.planned)
         notes.append(f"Chose the periods {labels}. Set others with --periods or --every.")
-    if skipped := [period for period in inquiry.planned if period not in inquiry.periods]:
+    if skipped := [period for period in periods.planned if period not in periods.ample]:
         sizes = ", ".join(f"{period.label} ({period.tokens:,})" for period in skipped)
         notes.append(f"Skipped, with under {plan.min_tokens:,} tokens (--min-tokens): {sizes}.")
-    if thin := [period.label for period in inquiry.periods if period.thin]:
+    if thin := [period.label for period in periods.ample if period.thin]:
         named = ", ".join(thin) if len(thin) <= _MOST_NAMED else f"{len(thin)} of the periods"
         notes.append(f"Thin, with under {THIN_TOKENS:,} tokens, so neighbours will be rough: {named}.")
-    placed = pl.concat(period.documents["id"] for period in inquiry.planned)
-    left = inquiry.documents.filter(~pl.col("id").is_in(placed.implode()))
+    placed = pl.concat(period.documents["id"] for period in periods.planned)
+    left = periods.texts.documents.filter(~pl.col("id").is_in(placed.implode()))
     if len(left):
         undated, ranged = left["year"].null_count(), (left["year_from"] != left["year_to"]).sum()
         notes.append(
-            f"{len(left):,} of {len(inquiry.documents):,} documents are in no period: {undated:,} undated, "
+            f"{len(left):,} of {len(periods.texts.documents):,} documents are in no period: {undated:,} undated, "
             f"{ranged:,} with a range of dates that fits none, {len(left) - undated - int(ranged):,} outside them. "
             f"Among them: {some_of(left['id'])}."
         )
     return notes
 
 
-def _settings_notes(inquiry: Inquiry) -> list[str]:
+def _settings_notes(inquiry: Inquiry) -> list[Note]:
     wording = inquiry.plan.wording
     lists = [
         f"({len(items):,} {name})"

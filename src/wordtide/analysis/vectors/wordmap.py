@@ -1,19 +1,20 @@
 """A flat map of a word's path among its neighbours, in one aligned space."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.vectors.neighbours import nearest, no_vector
 from wordtide.analysis.vectors.procrustes import rotation, shared_rows
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.periods import Period
+from wordtide.embed.models import Models
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import StudyError, WordNotFound
+from wordtide.facts import Answer
 from wordtide.statistics.arrays import Matrix
 
 Item = TypeVar("Item")
@@ -30,20 +31,25 @@ def spread(items: Sequence[Item], most: int) -> list[Item]:
     return [items[at] for at in np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
 
 
-def word_map(inquiry: Inquiry, word: str, periods: Sequence[Period]) -> Answer:
+def word_map(store: Models, word: str, periods: Sequence[Period]) -> Answer:
     """word, period, x, y: the word in each period, then its neighbours, which have no period."""
-    known = [model for model in inquiry.models(periods) if word in model.index]
+    known = [model for model in store.of(periods) if word in model.index]
     if not known:
-        raise WordNotFound(f"There is no map. {no_vector(inquiry, frequency(inquiry, [word], periods))}")
+        raise WordNotFound(
+            f"There is no map. {no_vector(store.texts, frequency(store.texts, [word], periods))}"
+        )
     models = spread(known, _MOST_PERIODS)
     if len({model.replicates[0].matrix.shape[1] for model in models}) > 1:
         raise StudyError(
             "These periods' vectors differ in size, so they fit no one map. Choose other periods."
         )
+    named = {period.label: period for period in periods}
     path, places = [], dict[str, list[Matrix]]()
     for model in models:
         vectors = model.replicates[0]
-        turn = _turn(vectors, models[-1].replicates[0])
+        find = partial(_rotation, vectors, models[-1].replicates[0])
+        key = named[model.label], named[models[-1].label], store.training
+        turn = store.texts.cache.remember("rotation", key, find, most=64)
         path.append(vectors.unit[model.index[word]] @ turn)
         top = min(_NEIGHBOURS // len(models), _MOST_NEIGHBOURS_IN_A_PERIOD)
         for neighbour in nearest(model, [word], top)["neighbour"]:
@@ -55,8 +61,7 @@ def word_map(inquiry: Inquiry, word: str, periods: Sequence[Period]) -> Answer:
     return Answer(table, [thinned] * (len(models) < len(known)))
 
 
-@lru_cache(maxsize=64)
-def _turn(vectors: Vectors, target: Vectors) -> Matrix:
+def _rotation(vectors: Vectors, target: Vectors) -> Matrix:
     _, rows, target_rows = shared_rows(vectors, target)
     return rotation(vectors.unit[rows[:_ANCHORS]], target.unit[target_rows[:_ANCHORS]])
 

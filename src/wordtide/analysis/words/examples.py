@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Answer, Inquiry
 from wordtide.analysis.words.frequency import labelled
 from wordtide.corpus import concordance
 from wordtide.corpus.periods import Period
+from wordtide.corpus.texts import Texts
+from wordtide.facts import Answer
 
 _CANDIDATES = 300
 _WIDTH = 5
@@ -16,7 +17,7 @@ _SHORTLIST = 6
 
 
 def examples(
-    inquiry: Inquiry,
+    texts: Texts,
     query: str,
     periods: Sequence[Period],
     *,
@@ -25,16 +26,16 @@ def examples(
     near: str | None,
     offset: int,
 ) -> Answer:
-    words, notes = inquiry.words([query])
-    found = inquiry.uses(words, inquiry.documents)
+    words, notes = texts.words([query])
+    found = texts.uses(words)
     if near:
         found = found.join(
-            inquiry.uses(inquiry.words([near])[0], inquiry.documents),
+            texts.uses(texts.words([near])[0]),
             on=["row", "sentence"],
             how="semi",
             maintain_order="left",
         )
-    found = found.with_columns(id=inquiry.documents["id"][found["row"]])
+    found = found.with_columns(id=texts.documents["id"][found["row"]])
     placed = _placed(found, periods)
     if every:
         notes.append(
@@ -45,32 +46,32 @@ def examples(
                 else "."
             )
         )
-        return Answer(_quoted(inquiry, placed.slice(offset, top)), notes)
+        return Answer(_quoted(texts, placed.slice(offset, top)), notes)
     if empty := [period.label for period in periods if not period.tokens]:
         notes.append(f"There is no text in {', '.join(empty)}.")
     if absent := [p.label for p in periods if p.tokens and p.label not in placed["period"]]:
         notes.append(f'"{query}"{f" with {near}" if near else ""} does not occur in {", ".join(absent)}.')
     # Uses in the study's other periods show what is special to these.
-    others = _placed(found.join(placed, on="id", how="anti"), [Period("", inquiry.documents)])
-    return Answer(_typical(inquiry, pl.concat([placed, others]), top or 5), notes)
+    others = _placed(found.join(placed, on="id", how="anti"), [Period("", texts.documents)])
+    return Answer(_typical(texts, pl.concat([placed, others]), top or 5), notes)
 
 
 def _placed(found: pl.DataFrame, periods: Sequence[Period]) -> pl.DataFrame:
     return labelled(periods).join(found, on="id", maintain_order="left_right")
 
 
-def cited(inquiry: Inquiry, found: pl.DataFrame) -> pl.DataFrame:
+def cited(texts: Texts, found: pl.DataFrame) -> pl.DataFrame:
     """A row for each use: year, author, document, sentence, left, match, right."""
-    sources = inquiry.documents.select("year", "author", document="id")[found["row"]]
-    pieces = concordance.quote(inquiry.corpus, found, inquiry.documents)
+    sources = texts.documents.select("year", "author", document="id")[found["row"]]
+    pieces = concordance.quote(texts.corpus, found, texts.documents)
     return sources.hstack(pieces.select(pl.concat_str(pl.all()).alias("sentence"), pl.all()))
 
 
-def _quoted(inquiry: Inquiry, found: pl.DataFrame) -> pl.DataFrame:
-    return found.select("period").hstack(cited(inquiry, found))
+def _quoted(texts: Texts, found: pl.DataFrame) -> pl.DataFrame:
+    return found.select("period").hstack(cited(texts, found))
 
 
-def _typical(inquiry: Inquiry, found: pl.DataFrame, top: int) -> pl.DataFrame:
+def _typical(texts: Texts, found: pl.DataFrame, top: int) -> pl.DataFrame:
     """A use is typical when the words around it recur in that period's uses more than elsewhere."""
     turn = pl.int_range(pl.len())
     # Each document's first uses come first, in an order that is scattered over the period but repeatable.
@@ -80,13 +81,13 @@ def _typical(inquiry: Inquiry, found: pl.DataFrame, top: int) -> pl.DataFrame:
         scatter=(pl.col("row") * 7919 + pl.col("sentence")) * 2654435761 % 2**32,
     )
     pool = scattered.sort("order", "round", "scatter").filter(turn.over("period") < max(_CANDIDATES, top))
-    pool = pool.with_columns(_typicality(inquiry, pool)).filter(pl.col("period") != "")
+    pool = pool.with_columns(_typicality(texts, pool)).filter(pl.col("period") != "")
     pool = pool.sort("order", -pl.col("typicality"), "scatter").with_columns(round=turn.over("period", "row"))
     shortlist = pool.sort("order", "round", maintain_order=True).filter(
         turn.over("period") < _SHORTLIST * top
     )
     voice = pl.coalesce("author", "document")
-    sentences = _quoted(inquiry, shortlist).with_columns(
+    sentences = _quoted(texts, shortlist).with_columns(
         shortlist["order"], awkward=~pl.col("sentence").str.len_chars().is_between(*_READABLE_CHARACTERS)
     )
     sentences = sentences.unique(["period", "sentence"], keep="first", maintain_order=True).sort(
@@ -98,11 +99,9 @@ def _typical(inquiry: Inquiry, found: pl.DataFrame, top: int) -> pl.DataFrame:
     return spread.filter(turn.over("period") < top).drop("order", "awkward")
 
 
-def _typicality(inquiry: Inquiry, pool: pl.DataFrame) -> pl.Series:
-    corpus, wording = inquiry.corpus, inquiry.plan.wording
-    around = concordance.surroundings(corpus, wording, pool, inquiry.documents, _WIDTH).unique(
-        ["use", "word"]
-    )
+def _typicality(texts: Texts, pool: pl.DataFrame) -> pl.Series:
+    corpus, wording = texts.corpus, texts.plan.wording
+    around = concordance.surroundings(corpus, wording, pool, texts.documents, _WIDTH).unique(["use", "word"])
     around = around.hstack(pool.select("period", "row", uses=pl.len().over("period"))[around["use"]])
     vocabulary = corpus.vocabulary(wording)
     by_chance = vocabulary.select("word", chance=2 * _WIDTH * pl.col("count") / pl.sum("count"))

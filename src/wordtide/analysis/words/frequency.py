@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Inquiry
 from wordtide.corpus.periods import Period
+from wordtide.corpus.texts import Texts
 
 
-def frequency(inquiry: Inquiry, words: list[str], periods: Sequence[Period]) -> pl.DataFrame:
+def frequency(texts: Texts, words: list[str], periods: Sequence[Period]) -> pl.DataFrame:
     """word, period, count, per_million, documents: a row for every word and period."""
-    documents = inquiry.documents
-    per_document = inquiry.uses(words, documents).group_by("word", "row").len()
+    documents = texts.documents
+    per_document = texts.uses(words).group_by("word", "row").len()
     per_document = per_document.with_columns(id=documents["id"][per_document["row"]])
     counted = (
         per_document.join(labelled(periods), on="id")

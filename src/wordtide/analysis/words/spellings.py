@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
-from wordtide.analysis.inquiry import Answer, Inquiry
+from wordtide.analysis.inquiry import Inquiry
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import modern, plain
 from wordtide.embed.vectors import Vectors
+from wordtide.facts import Answer, Note
 from wordtide.languages.definition import Language
 from wordtide.settings import Training, Wording
 from wordtide.statistics.arrays import Floats
@@ -35,8 +36,8 @@ def spellings(inquiry: Inquiry, queries: Sequence[str]) -> Answer:
     # Merges are applied to written forms, and a recipe's vectors may be too rough to judge contexts by.
     plan = replace(inquiry.plan, wording=Wording(), training=Training(seed=inquiry.plan.training.seed))
     forms = Inquiry(inquiry.corpus, plan, inquiry.executor)
-    words, notes = forms.words(queries) if queries else ([], [])
-    table, caveats = forms.cached("spellings", (), lambda: _suggested(forms))
+    words, notes = forms.texts.words(queries) if queries else ([], [])
+    table, caveats = forms.results.answer("spellings", (), lambda: _suggested(forms))
     if queries:
         table = table.filter(pl.col("variant").is_in(words) | pl.col("word").is_in(words))
     advice = (
@@ -48,7 +49,11 @@ def spellings(inquiry: Inquiry, queries: Sequence[str]) -> Answer:
 
 
 def _suggested(inquiry: Inquiry) -> Answer:
-    language, stream, vectors = inquiry.corpus.language, inquiry.stream(inquiry.documents), inquiry.pooled()
+    language, stream, vectors = (
+        inquiry.corpus.language,
+        inquiry.texts.stream(inquiry.texts.documents),
+        inquiry.models.pooled(),
+    )
     is_known = _dictionary(language)
     words = _described(stream, vectors, language, is_known)
     pairs = _look_alikes(words)
@@ -56,7 +61,7 @@ def _suggested(inquiry: Inquiry) -> Answer:
         pl.col("context") >= _LEAST_CONTEXT_BY_RULE
     )
     pairs = pairs.with_columns(complementary=_complementary(stream, pairs)).hstack(_edits(pairs))
-    notes = (
+    notes: list[Note] = (
         []
         if is_known
         else [f'There is no word list for "{language.code}", so check the suggestions closely.']
