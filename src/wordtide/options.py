@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
 from wordtide.errors import SettingError
-from wordtide.settings import Architecture, Intake, Judge, LifeDates, Plan, Training, Wording
+from wordtide.settings import Architecture, DateFormat, Intake, Judge, LifeDates, Plan, Training, Wording
 
 Settings = TypeVar("Settings", Intake, Plan, Training, Wording)
 
@@ -35,7 +35,12 @@ class AddOptions(TypedDict, total=False):
     verdict: Judge
     """How texts are judged: barzokas is Algorithm 1 of the Greek paper, and none accepts all."""
     life_dates: LifeDates
-    """Date an undated text by the range of its author's life (the default), or by its midpoint."""
+    """Date an undated text by the range of its author's life (the default), or by its midpoint.
+
+    With reprints, a text dated after its author's death is moved to that range too.
+    """
+    date_format: DateFormat
+    """How to read dates that could mean two things: the order in 03/05/1912, or the program that counted days."""
 
 
 class TrainOptions(TypedDict, total=False):

@@ -8,7 +8,8 @@ from wordtide.errors import SettingError
 Architecture = Literal["skipgram", "cbow", "ppmi"]
 Judge = Literal["default", "barzokas", "none"]
 Kind = Literal["word", "name", "number", "new", "lost"]
-LifeDates = Literal["range", "midpoint"]
+LifeDates = Literal["range", "midpoint", "reprints"]
+DateFormat = Literal["auto", "day-first", "month-first", "excel", "stata", "r"]
 LEVEL = 0.05
 """The largest q of a finding."""
 
@@ -34,10 +35,12 @@ class Intake:
     ocr: bool = True
     verdict: Judge = "default"
     life_dates: LifeDates = "range"
+    date_format: DateFormat = "auto"
 
     def __post_init__(self) -> None:
         check_choice("verdict", self.verdict, Judge)
         check_choice("life-dates", self.life_dates, LifeDates)
+        check_choice("date-format", self.date_format, DateFormat)
 
 
 @dataclass(frozen=True, kw_only=True)

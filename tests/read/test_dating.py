@@ -71,7 +71,7 @@ def test_the_order_of_trust():
 
 def test_no_documents():
     result, _ = run([], {"id": ["a"], "year": ["1850"]})
-    assert result.columns[:6] == ["id", "year", "year_from", "year_to", "date_source", "author"]
+    assert result.columns[:6] == ["id", "year", "year_from", "year_to", "date_from", "date_to"]
     assert result.is_empty()
 
 
@@ -153,6 +153,9 @@ def test_other_dates_are_not_the_texts(column):
          (1890, 1942, "translator-life")),
         ({"author_death": "-348", "translator": "Z"}, (None, None, None)),
         ({"year": "2017", "author": "Α. Π.\xa0(1851 – 1911)"}, (1871, 1911, "reprint")),
+        ({"year": "1990", "death_toll": "1800"}, (1990, 1990, "metadata")),
+        ({"year": "1990", "date_of_death": "1989-12-30"}, (1990, 1990, "metadata")),
+        ({"death_toll": "1800", "date_of_death": "1989", "author_birthplace": "1010 Wien"}, (None, None, None)),
         ({"year": "2017", "author": "A (1851-1911)", "translator": "Z"}, (2017, 2017, "metadata")),
         ({"year": "2017", "author": "Ιούλιος Βερν (Jules Verne, 1828-1905)"}, (2017, 2017, "metadata")),
         ({"year": "1990", "author_birth": "1925", "author_death": "0"}, (1990, 1990, "metadata")),
@@ -161,12 +164,46 @@ def test_other_dates_are_not_the_texts(column):
     ],
 )  # fmt: skip
 def test_ranges_lives_and_reprints(columns, expected):
-    result, _ = run(["a"], {"id": ["a"]} | {name: [value] for name, value in columns.items()})
+    result, _ = run(
+        ["a"], {"id": ["a"]} | {name: [value] for name, value in columns.items()}, life_dates="reprints"
+    )
     assert result.select("year_from", "year_to", "date_source").row(0) == expected
 
 
-def test_a_cover_that_names_a_translator_is_no_reprint():
-    assert years([file("a", {"author": "A (1851-1911)"}, own_date="2017", translated=True)]) == [2017]
+def test_a_stated_year_stands_and_a_guess_that_disagrees_is_noted():
+    table = {"id": ["a_1900"], "year": ["2017"], "author": ["A (1851-1911)"]}
+    result, notes = run([file("a_1900.txt", cover_year=1905)], table)
+    assert result.select("year", "date_source").row(0) == (2017, "metadata")
+    for part in ("--life-dates reprints", "name gives another", "2017, not 1900", "2017, not 1905"):
+        assert part in notes
+
+
+def test_a_cover_after_the_authors_death_is_a_reprint_unless_it_names_a_translator():
+    files = [file(str(t), {"author": "A (1851-1911)"}, cover_year=2017, translated=t) for t in (False, True)]
+    assert years(files) == [1891, 2017]
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        (
+            ["news_1854-03-02_p1.txt", "1854_03_25.txt", "x_18540402.txt"],
+            ["1854-03-02", "1854-03-25", "1854-04-02"],
+        ),
+        (["c/1854/03/02/a.txt", "c/1854/04/25/b.txt"], ["1854-03-02", "1854-04-25"]),
+        (["c/1854/03/a.txt", "c/1854/04/b.txt"], ["1854-03", "1854-04"]),
+        (["letter 2 March 1854.txt", "to_anna_25.03.1854.txt"], ["1854-03-02", "1854-03-25"]),
+        (["1854-03.txt", "1854-04.txt"], ["1854-03", "1854-04"]),
+        (["1854-03.txt", "1854-47.txt", "USA_09_1954.txt", "1855_03.txt"], ["1854", "1854", "1954", "1855"]),
+    ],
+)
+def test_days_in_names(paths, expected):
+    assert run(paths)[0]["date_from"].to_list() == expected
+
+
+def test_lesser_evidence_adds_a_day_but_never_changes_the_year():
+    table = {"id": ["1854-03-02", "1855-03-02"], "year": ["1854", "1854"]}
+    assert run(["1854-03-02.txt", "1855-03-02.txt"], table)[0]["date_to"].to_list() == ["1854-03-02", "1854"]
 
 
 def test_the_papers_way_is_the_midpoint_and_no_reprints():

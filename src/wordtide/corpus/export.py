@@ -12,7 +12,7 @@ from wordtide.files import atomic, write_csv
 from wordtide.progress import task
 
 _LONGEST_NAME = 100
-_DESCRIBE_READING = ("status", "reason", "verdict", "year_from", "year_to", "year")
+_DESCRIBE_READING = ("status", "reason", "verdict", "year_from", "year_to", "year", "date_from", "date_to")
 
 
 def export_texts(corpus: Corpus, documents: pl.DataFrame, folder: Path) -> None:
@@ -34,6 +34,9 @@ def export_texts(corpus: Corpus, documents: pl.DataFrame, folder: Path) -> None:
         pl.when(first == last).then(first).otherwise(first + "-" + last).alias("year"),
         pl.exclude("id", "file", "^__.*$", *_DESCRIBE_READING),
     )
+    has_month = pl.any_horizontal(pl.col("date_from", "date_to").str.contains(r"\d-"))
+    if documents.select(has_month.any()).item():
+        table = table.hstack(documents.select(pl.when(has_month).then(pl.col("date_from", "date_to"))))
     with atomic(folder) as temporary, task("Writing", len(documents)) as advance:
         (temporary / "texts").mkdir(parents=True)
         for document, name in zip(documents.iter_rows(named=True), names, strict=True):

@@ -39,10 +39,16 @@ _RANGE_COLUMNS = (
     ("startdate", "enddate"),
     ("notbefore", "notafter"),
 )
-_DATE_WORD = re.compile(r"(?<![a-z])(year|yr|date|datetime|timestamp|datum|jahr|ετος|decade)(?![a-z])")
+_MONTH_COLUMNS = _keys("month manad monat μηνας mois mes mese maand месяц")
+_DAY_COLUMNS = _keys("day dag tag ημερα jour dia giorno день")
+_DATE_WORD = re.compile(
+    r"(?<![a-z])(year|yr|date|datetime|timestamp|datum|jahr|ετος|decade|(created|posted|published|sent)[\W_]?(at|on|utc))(?![a-z])"
+)
 RELEASE = re.compile("issued|releas|digiti|scan|load|access|retriev|modif|updat|added|crawl|scrap|export")
+_PERSON = re.compile("|".join((*AUTHOR_COLUMNS, *TRANSLATOR_COLUMNS)))
 BIRTH = re.compile("birth|born|fodd|fodelse|geburt|geboren|γεννησ")
 DEATH = re.compile("death|died|^dod|todes|sterbe|gestorben|θανατ")
+_NOT_THE_TEXTS = re.compile("^datesource$|^(user|account)")
 _KNOWN = {*TEXT_COLUMNS, *ID_COLUMNS, *FILE_COLUMNS, *AUTHOR_COLUMNS, *_DATE_COLUMNS, "title"}
 
 
@@ -61,15 +67,35 @@ def columns_named(columns: Sequence[str], keys: Sequence[str]) -> list[str]:
     return sorted((c for c in columns if column_key(c) in keys), key=lambda c: keys.index(column_key(c)))
 
 
+def is_life_column(name: str, event: re.Pattern[str]) -> bool:
+    """Whether it says when the author or translator was born or died. A bare "died" may be of anyone."""
+    rest, people = _PERSON.subn("", column_key(name))
+    return (
+        people > 0
+        and bool(event.search(rest))
+        and not re.search("place|city|country|ort$|cause|age|toll", rest)
+    )
+
+
 def date_columns(columns: Sequence[str]) -> list[tuple[str, ...]]:
     """The columns that date a text, best first: single ones, and pairs that give a range."""
     ranges = [tuple(found) for pair in _RANGE_COLUMNS if len(found := columns_named(columns, pair)) == 2]
     named = [(column,) for column in columns_named(columns, _DATE_COLUMNS)]
-    likely: list[tuple[str, ...]] = [
-        (column,)
+    return [*ranges, *named] or [(column,) for column in likely_date_columns(columns)]
+
+
+def likely_date_columns(columns: Sequence[str]) -> list[str]:
+    """Those with a word such as "date" in their name, unless they date something other than the text."""
+    return [
+        column
         for column in columns
         if _DATE_WORD.search(plain(re.sub("(?<=[a-z])(?=[A-Z])", " ", column)))
         and not any(pattern.search(column_key(column)) for pattern in (RELEASE, BIRTH, DEATH))
-        and column_key(column) != "datesource"
+        and not _NOT_THE_TEXTS.search(column_key(column))
     ]
-    return [*ranges, *named] or likely
+
+
+def month_and_day_columns(columns: Sequence[str]) -> list[str]:
+    """The columns that complete a year: none, a month, or a month and a day."""
+    months = columns_named(columns, _MONTH_COLUMNS)[:1]
+    return months and months + columns_named(columns, _DAY_COLUMNS)[:1]

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
+
+from wordtide.read.calendars import as_gregorian
 
 EARLIEST, LATEST = -3500, 2099
 
@@ -15,9 +18,9 @@ class Years:
     last: int
 
 
-_BC = r"(?:b\.? ?c\.?(?: ?e\.?)?|π\.? ?χ\.?|f\.? ?kr\.?|v\.? ?chr\.?|a\.? ?c(?:hr)?\.?(?: ?n\.?)?)(?![^\W\d])"
+BC = r"(?:b\.? ?c\.?(?: ?e\.?)?|π\.? ?χ\.?|f\.? ?kr\.?|v\.? ?chr\.?|a\.? ?c(?:hr)?\.?(?: ?n\.?)?)(?![^\W\d])"
 _AD = r"(?:a\.? ?d\.?|c\.? ?e\.?|μ\.? ?χ\.?|e\.? ?kr\.?|n\.? ?chr\.?|p\.? ?c(?:hr)?\.?(?: ?n\.?)?)(?![^\W\d])"
-_TO = r" ?(?:[-–/]|to|and|or|till|bis|εως) ?"
+TO = r" ?(?:[-–/]|\.\.|to|and|or|till|bis|εως) ?"
 _ABOUT = r"(?:c|ca|circa|about|around|approx|um|omkring|περ|περιπου|anno|between|from)\b\.?"
 _MONTH = (
     r"(?:[ij]an|feb|ma[ryij]|apr|[ij]u[nl]|aug|sep|o[ck]t|nov|de[cz]"
@@ -29,9 +32,16 @@ _CENTURY = (
 )
 _OPEN_ENDED = r"[<>]|\b(?:before|after|pre|post|ante|fore|efter|vor|nach|πριν|μετα)\b"
 _MONTH_AND_DAY = r"(?:0[0-9]|1[0-2])(?:[0-2][0-9]|3[01])"
-_TIME = (
-    r"[t ]\d\d?:\d\d[\d:.,]* ?(?:z|(?:utc|gmt)? ?[+-]\d\d:?\d\d)?|(?<=\d{4}-\d\d-\d\d)[t ]\d{4}(?:\d\d)?z?$"
+CLOCK = r"[tT ]\d\d?:\d\d[\d:.,]* ?(?i:[ap]\.?m\b\.?)? ?(?i:z\b|(?:utc|gmt)? ?[+-](?:\d\d:?\d\d|\d\d$))?"
+_TIME = rf"{CLOCK}|(?<=\d{{4}}-\d\d-\d\d)[t ]\d{{4}}(?:\d\d)?z?$"
+_LONGEST = 200
+_ISO = re.compile(r"([12][0-9]{3})(?:-[01][0-9]-[0-3][0-9](?:[T ][0-9:.+Z-]+)?)?")
+_CORRECTION = r"\b(?:i\. ?e\b|recte\b|vielmehr\b)"
+_EDITION = (
+    r"\b(?:re-?(?:pr|iss|ed|imp|pub)|rpt|rev\b|revised|edn?\b|edition|facs|digiti|orig|first (?:pub|print)|written"
+    r"|transl|nachdr|neudr|aufl|omtr|nytr|uppl|ανατυπ|επανεκδ|переизд)"
 )
+_OLD_STYLE = re.compile(r"(\b(?:jan|feb|mar)[a-z]*\.?(?: \d\d?[a-z]{0,2})?,? )(1[5-7]\d\d)/(\d{1,4})\b")
 _ORDINALS = (
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first"
@@ -49,14 +59,60 @@ def plain(text: str) -> str:
 
 def parse_date(value: object) -> Years | None:
     """The years that a date covers, or None if it is empty, open-ended or not understood."""
-    if isinstance(value, Years):
-        return value
-    text = re.sub("[−‐‑]", "-", plain(str(value))).replace("—", "–")
-    if len(text) > 200 or re.search(_OPEN_ENDED, text):
-        return None
+    return _parse_written(str(value)[: _LONGEST + 1])
+
+
+@lru_cache(maxsize=1 << 14)
+def _parse_written(written: str) -> Years | None:
+    if (iso := _ISO.fullmatch(written)) and int(iso[1]) <= LATEST:
+        return Years(int(iso[1]), int(iso[1]))
+    return years_of(date_text(written))
+
+
+def date_text(value: object) -> str:
+    """The part of a date that says when the text was written, in plain letters and the Gregorian calendar."""
+    if len(text := str(value)) > _LONGEST:
+        return ""
+    text = re.sub("[−‐‑]", "-", plain(text)).replace("—", "–")
+    if not text.isascii():
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+    if re.search(_OPEN_ENDED, text):
+        return ""
     text = re.sub(rf"{_TIME}|{COUNTER.removeprefix('(?i)')}", " ", text)
     text = re.sub(rf"(?<=\d)({_MONTH})(?=\d)", r" \1 ", text)  # Stata and SAS write 02mar1854.
-    text = re.sub(rf"[\[\]()~≈]|^\W*{_ABOUT}|^ca?(?=\d)", " ", text).strip()
+    text = re.sub(r"(?<=\d)\[(\d{1,3})\]|\[(\d{1,3})\](?=\d)", r"\1\2", text)
+    text = _own_statement(as_gregorian(_OLD_STYLE.sub(_new_style, text)))
+    return " ".join(re.sub(rf"[\[\]()~≈]|^\W*{_ABOUT}|^ca?(?=\d)", " ", text).split())
+
+
+def _new_style(found: re.Match[str]) -> str:
+    """Where the year began on 25 March, 12 February 1731/2 is in 1732."""
+    following = str(int(found[2]) + 1)
+    return found[1] + following if following.endswith(found[3]) else found[0]
+
+
+def _own_statement(text: str) -> str:
+    """Of several dates that form no range: a cataloguer's correction, or else the earliest."""
+    if re.search(rf"[\d\])?]{TO}[\[(]|[\])]{TO}\d", text):
+        return text
+    pieces = re.split(rf"(?=[\[(]|{_CORRECTION}|{_EDITION})|(?<=[\])])", text)
+    dated = {
+        piece: years.first
+        for piece in pieces
+        if len(pieces) > 1
+        and re.search(rf"\d{{4}}|\d ?{BC}", piece)
+        and (years := years_of(piece.strip("[]() ")))
+    }
+    if len(dated) < 2:
+        return text
+    corrections = [piece for piece in dated if re.match(rf"\[|{_CORRECTION}", piece)]
+    if corrections and not re.search(_EDITION, text):
+        return corrections[-1]
+    return min(dated, key=lambda piece: dated[piece])
+
+
+def years_of(text: str) -> Years | None:
+    """The years in what `date_text` gives."""
     for rule in (_number, _centuries, _with_era, _in_full, _early, _roman_year):
         if (years := rule(text)) is not None:
             known = years and all(year and EARLIEST <= year <= LATEST for year in years)
@@ -72,7 +128,10 @@ def _number(text: str) -> list[int] | None:
         re.fullmatch(r"([+-]?\d{1,4})(?:[.,]0+|\.)?", text)
         or re.fullmatch(rf"(\d{{4}}){_MONTH_AND_DAY}(?:t?\d{{4}}(?:\d\d)?z?|\.0)?", text)
         or re.fullmatch(r"([+-]?\d{4})[-/.]\d\d?[-/.]\d\d?", text)
-        or re.fullmatch(rf"(-\d{{1,4}}){_TO}([+-]?\d{{1,4}})", text)
+        or re.fullmatch(rf"(\d{{4}}){_MONTH_AND_DAY}{TO}(\d{{4}}){_MONTH_AND_DAY}", text)
+        or re.fullmatch(r"(-\d{4})-\d\d", text)
+        or re.fullmatch(r"(-\d{4})(?:-\d\d){0,2}(?: to |/)(-?\d{4})(?:-\d\d){0,2}", text)
+        or re.fullmatch(rf"(-\d{{1,4}}){TO}([+-]?\d{{1,4}})", text)
     ):
         return [int(year) for year in found.groups()]
     return None
@@ -87,9 +146,9 @@ def _centuries(text: str) -> list[int] | None:
     for found in re.finditer(r"\d+|twenty-first|[a-z]+", text):
         word = found[0]
         number = int(word) if word.isdigit() else _ORDINAL_VALUES.get(word)
-        if re.fullmatch("[ivx]+", word) and not re.match(_BC, text[found.start() :]):
+        if re.fullmatch("[ivx]+", word) and not re.match(BC, text[found.start() :]):
             number = _roman(word)
-        if number and re.search(rf"\b{_BC}", text[found.end() :]):
+        if number and re.search(rf"\b{BC}", text[found.end() :]):
             years += [-100 * number, -100 * number + 99]
         elif number:
             years += [max(1, 100 * number - 100), 100 * number - 1]
@@ -101,17 +160,17 @@ def _with_era(text: str) -> list[int] | None:
     text = text.replace("?", "")
     years: list[int] = []
     number = r"(?<!\d)(\d{1,4})(s?)"
-    for era, sign in ((_BC, -1), (_AD, 1)):
-        for start, _, end, decade in re.findall(rf"(?:{number}{_TO})?{number} ?{era}", text):
+    for era, sign in ((BC, -1), (_AD, 1)):
+        for start, _, end, decade in re.findall(rf"(?:{number}{TO})?{number} ?{era}", text):
             years += [sign * int(year) for year in (start, end) if year]
             years += [sign * (int(end) + 9)] if decade else []
-    for found in re.findall(rf"\b{_AD} ?(\d{{1,4}})(?:{_TO}(\d{{1,4}}))?(?!\d)", text):
+    for found in re.findall(rf"\b{_AD} ?(\d{{1,4}})(?:{TO}(\d{{1,4}}))?(?!\d)", text):
         years += [int(year) for year in found if year]
     if not years:
         return None
     if len(years) == 2 and years[0] >= 100 > years[1] > 0:
         return [years[0], _completed(years[0], years[1])]
-    return years + [int(year) for year in re.findall(rf"{_BC}{_TO}(\d{{1,4}})$", text)]
+    return years + [int(year) for year in re.findall(rf"{BC}{TO}(\d{{1,4}})$", text)]
 
 
 def _in_full(text: str) -> list[int] | None:
@@ -120,7 +179,7 @@ def _in_full(text: str) -> list[int] | None:
         known = found[1] + found[2]
         return [int(known.ljust(4, "0")), int(known.ljust(4, "9"))]
     years: list[int] = []
-    for found in re.finditer(r"(?<![^\W_])(\d{4})(?!\d)", text):
+    for found in re.finditer(r"(?<![0-9a-zα-ωа-я])(\d{4})(?!\d)", text):
         year, rest = int(found[1]), text[found.end() :]
         years.append(year)
         if year % 100 == 0 and re.match("[- ]?tal", rest):
@@ -136,7 +195,7 @@ def _in_full(text: str) -> list[int] | None:
 
 def _early(text: str) -> list[int] | None:
     """Years of three figures, which count only where nothing else is said: 354-430, 25 December 800."""
-    found = re.fullmatch(rf"(\d{{3}})\??{_TO}(\d{{3}})\??", text) or re.fullmatch(
+    found = re.fullmatch(rf"(\d{{3}})\??{TO}(\d{{3}})\??", text) or re.fullmatch(
         rf"(?:(?:\d\d?\.? )?{_MONTH}\.?(?: \d\d?)?,? |\d\d?[./]\d\d?[./])(\d{{3}})", text
     )
     return [int(year) for year in found.groups()] if found else None

@@ -14,19 +14,42 @@ from wordtide.read.columns import (
     RELEASE,
     column_key,
     columns_named,
-    date_columns,
     is_known_column,
 )
 from wordtide.read.dates import parse_date
+from wordtide.read.days import DAY_AND_MONTH, parse_span
 from wordtide.read.life_dates import FIRST_WORK, life_years, with_lives
 from wordtide.read.metadata import match_rows
 from wordtide.read.names import name_dates
-from wordtide.read.spans import FIRST, LAST, first_known, only_where, parse_each, stated_dates
-from wordtide.settings import LifeDates
+from wordtide.read.spans import (
+    END,
+    FIRST,
+    LAST,
+    START,
+    disagree,
+    first_known,
+    iso_text,
+    only_where,
+    parse_each,
+    refined,
+    stated_dates,
+)
+from wordtide.read.table_dates import table_dates, unused_release_dates
+from wordtide.settings import DateFormat, LifeDates
 
 _FEWEST_TO_COMPARE, _FAR_YEARS = 10, 50
+_OWN = "the documents"
+_SOURCES = {
+    "option": "--date",
+    "metadata": "a table",
+    "header": "the file's header",
+    "name": "the file's name",
+    "cover": "the title page",
+}
+_Evidence = list[tuple[str | pl.Series, pl.Series]]
+"""Dates for all documents, most trusted first, each with the name of its source."""
 _RESERVED = re.compile(
-    "id|year|year_from|year_to|date_source|status|reason|repairs|tokens|source|register|text"
+    "id|year|year_from|year_to|date_from|date_to|date_source|status|reason|repairs|tokens|source|register|text"
 )
 
 
@@ -36,35 +59,28 @@ def describe(
     *,
     life_dates: LifeDates,
     date_column: str | None = None,
+    date_format: DateFormat = "auto",
 ) -> tuple[pl.DataFrame, list[str]]:
-    """Each document's years, their source, its author and its other metadata; and notes for the user.
+    """Each document's date, its source, its author and its other metadata; and notes for the user.
 
     Each table comes with its name and the column chosen to date it. `date_column` is for files' headers.
     """
     notes: list[str] = []
     own = _own_metadata(documents["metadata"])
-    own_date = stated_dates(documents["own_date"], "the documents", notes)
-    from_table = documents["from_table"].fill_null(False)
-    evidence: list[tuple[str | pl.Series, pl.Series]] = [
-        ("option", stated_dates(documents["given_date"], "--date", notes))
-    ]
+    evidence: _Evidence = [("option", stated_dates(documents["given_date"], "--date", notes, date_format))]
     layers = [own]
     for name, table, dating in tables:
         rows = _matched(documents, table, name, notes)
         layers.append(pl.DataFrame([column.cast(pl.String).gather(rows) for column in table]))
-        if rows.count() and (dates := _table_dates(table, dating, name, notes)) is not None:
+        if not rows.count():
+            continue
+        if (dates := table_dates(table, dating, name, notes, date_format)) is None:
+            notes += unused_release_dates(table, name)
+        else:
             evidence.insert(1, ("metadata", dates.gather(rows)))
-    chosen = bool(date_column and columns_named(own.columns, [column_key(date_column)]))
     if date_column and not any(columns_named(layer.columns, [column_key(date_column)]) for layer in layers):
         notes.append(f'No table has a column "{date_column}", so it dates nothing. Check --date-column.')
-    in_own = _table_dates(own, date_column, "the documents", notes)
-    if in_own is not None and chosen:
-        evidence.append(("metadata", only_where(~from_table | own_date.is_null(), in_own)))
-    evidence.append(
-        (from_table.replace_strict({True: "metadata", False: "header"}, return_dtype=pl.String), own_date)
-    )
-    if in_own is not None:
-        evidence.append(("metadata", only_where(~from_table, in_own)))
+    evidence += _own_dates(documents, own, date_column, date_format, notes)
     evidence.append(("name", name_dates(documents, first_known(evidence)["date"].is_null(), notes)))
 
     columns = _merged(layers, documents.height)
@@ -73,8 +89,10 @@ def describe(
         lives = lives.with_columns(pl.col("translated") | documents["translated"].fill_null(False))
     cover = documents["cover_year"].cast(pl.Int32)
     too_early = (cover < lives["born"] + FIRST_WORK // 2).fill_null(False)
-    evidence.append(("cover", only_where(~too_early, parse_each(cover.cast(pl.String), parse_date))))
-    dated = with_lives(first_known(evidence).hstack(lives), life_dates, notes)
+    evidence.append(("cover", only_where(~too_early, parse_each(cover.cast(pl.String), parse_span))))
+    best = first_known(evidence).with_columns(id=documents["id"])
+    notes += _disagreements(best, evidence)
+    dated = with_lives(best.hstack(lives), life_dates, notes)
     notes += _overlooked_dates(columns, dated["date"].is_null())
 
     middle = (FIRST + LAST) // 2
@@ -83,10 +101,69 @@ def describe(
         year=pl.when(middle == 0).then(1).otherwise(middle).cast(pl.Int32),
         year_from=FIRST,
         year_to=LAST,
+        date_from=iso_text(FIRST, START),
+        date_to=iso_text(LAST, END),
         date_source="source",
         author=columns.pop("author"),
     )
     return result.hstack(_kept(columns, result)), list(dict.fromkeys(notes + _stray_years(result)))
+
+
+def _own_dates(
+    documents: pl.DataFrame,
+    own: pl.DataFrame,
+    date_column: str | None,
+    date_format: DateFormat,
+    notes: list[str],
+) -> _Evidence:
+    """The dates that came with the documents: in a row's own cells, or in a file's header."""
+    from_table = documents["from_table"].fill_null(False)
+    written = documents["own_date"].cast(pl.String)
+    # Two tables may order their days and months differently, or count from different years.
+    unsure = written.str.contains(rf"^-?\d{{5,}}|{DAY_AND_MONTH}") & from_table
+    origins = only_where(from_table, documents["stem"].cast(pl.String))
+    apart = origins.filter(unsure).drop_nulls().unique().sort()
+    dates = stated_dates(
+        only_where(~origins.is_in(apart.implode()).fill_null(False), written), _OWN, notes, date_format
+    )
+    if len(apart):
+        rows = pl.DataFrame({"origin": origins, "written": written}).with_row_index()
+        parts = [
+            part.with_columns(date=stated_dates(part["written"], part["origin"][0], notes, date_format))
+            for part in rows.filter(pl.col("origin").is_in(apart.implode())).partition_by("origin")
+        ]
+        dates = dates.fill_null(
+            rows.join(pl.concat(parts), on="index", how="left", maintain_order="left")["date"]
+        )
+    sources = from_table.replace_strict({True: "metadata", False: "header"}, return_dtype=pl.String)
+    # What is wrong with the cell that dates a row has been said above.
+    remarks: list[str] = []
+    in_columns = table_dates(own, date_column, _OWN, remarks, date_format)
+    notes += [remark for remark in remarks if "disagree" in remark or not from_table.any()]
+    if in_columns is None:
+        return [(sources, dates)]
+    if date_column and columns_named(own.columns, [column_key(date_column)]):
+        return [("metadata", only_where(~from_table | dates.is_null(), in_columns)), (sources, dates)]
+    dates = refined(dates, only_where(~unsure.fill_null(False), in_columns))
+    return [(sources, dates), ("metadata", only_where(~from_table, in_columns))]
+
+
+def _disagreements(best: pl.DataFrame, evidence: _Evidence) -> list[str]:
+    """A note for each kind of evidence that gives other years than those that are used."""
+    notes = []
+    for source, dates in evidence[1:]:
+        if not dates.count() or not (differs := disagree(best["date"], dates)).any():
+            continue
+        rows = best.with_columns(other=dates.struct.field("first"), kind=pl.lit(source)).filter(differs)
+        for (kind, used), group in rows.filter(pl.col("kind") != pl.col("source")).group_by(
+            "kind", "source", maintain_order=True
+        ):
+            one = group.row(0, named=True)
+            notes.append(
+                f"{len(group):,} documents keep the date from {_SOURCES[used]}, though {_SOURCES[kind]} gives another. "
+                f'For example, "{one["id"]}" is dated {one["date"]["first"]}, not {one["other"]}.'
+            )
+    return notes
 
 
 def _stray_years(documents: pl.DataFrame) -> list[str]:
@@ -135,41 +212,10 @@ def _matched(documents: pl.DataFrame, table: pl.DataFrame, name: str, notes: lis
     return rows
 
 
-def _table_dates(table: pl.DataFrame, given: str | None, name: str, notes: list[str]) -> pl.Series | None:
-    asked: list[tuple[str, ...]] = [(c,) for c in columns_named(table.columns, [column_key(given or "-")])]
-    candidates = (asked[:1] if given else []) or date_columns(table.columns)
-    if not candidates:
-        released = [
-            c for c in table.columns if RELEASE.search(key := column_key(c)) and re.search("issued|date", key)
-        ]
-        if released and name != "the documents":
-            notes.append(
-                f'{name}: "{released[0]}" looks like a release date, so it dates nothing. '
-                f'If it is when the texts were written, add --date-column "{released[0]}".'
-            )
-        return None
-    dates: pl.Series | None = None
-    for names in candidates:
-        cells = [table[c].cast(pl.String).alias(str(i)) for i, c in enumerate(names)]
-        values = pl.select(pl.concat_str(cells, separator=" to ", ignore_nulls=True)).to_series()
-        if column_key(names[0]) == "decade":
-            values = values.str.replace(r"^(\d{3}0)$", "${1}s")
-        found = stated_dates(values, name, notes)
-        if dates is None:
-            dates = found
-            continue
-        first, last = dates.struct.unnest()
-        if differ := ((found.struct.field("first") > last) | (found.struct.field("last") < first)).sum():
-            notes.append(
-                f'In {name}, "{candidates[0][0]}" and "{names[0]}" disagree in {differ:,} rows. '
-                "The first is used: choose with --date-column."
-            )
-        dates = dates.fill_null(found)
-    return dates
-
-
 def _overlooked_dates(columns: dict[str, pl.Series], undated: pl.Series) -> list[str]:
     """A note on a column of unknown name that could date the undated documents."""
+    if not undated.any():
+        return []
     for key, column in columns.items():
         cells = column.filter(undated).drop_nulls().head(100)
         is_explained = is_known_column(key) or any(
@@ -183,7 +229,16 @@ def _overlooked_dates(columns: dict[str, pl.Series], undated: pl.Series) -> list
                 f'Some texts have no date, but the column "{column.name}" holds values such as "{cells[0]}". '
                 f'If it says when they were written, add --date-column "{column.name}".'
             ]
-    return []
+    lives = [
+        c.name
+        for key, c in columns.items()
+        if re.fullmatch("born|died|(birth|death)(year)?", column_key(key))
+    ]
+    return [
+        f'Some texts have no date, and the column "{name}" does not say whose life it gives. '
+        "If it is the author's, call the columns author_birth and author_death."
+        for name in lives[:1]
+    ]
 
 
 def _merged(layers: Sequence[pl.DataFrame], height: int) -> dict[str, pl.Series]:

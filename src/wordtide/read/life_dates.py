@@ -7,15 +7,16 @@ from functools import partial
 
 import polars as pl
 
+from wordtide.errors import some_of
 from wordtide.languages.people import Person, person
 from wordtide.read.columns import (
     BIRTH,
     DEATH,
     TRANSLATOR_COLUMNS,
-    column_key,
     columns_named,
+    is_life_column,
 )
-from wordtide.read.dates import Years
+from wordtide.read.days import Span
 from wordtide.read.spans import FIRST, SPAN, first_known, only_where, parse_each, stated_dates
 from wordtide.settings import LifeDates
 
@@ -27,10 +28,10 @@ _TRANSLATOR = re.compile(r"transl|\btrans\.|μετ[άα]φρ|μτφ|övers|über
 _OTHER_ROLE = re.compile(r"\[(?!Trans)[A-Z][^\]]*\]\s*$")
 
 
-def _life_in(field: str, *, translator: bool) -> Years | None:
+def _life_in(field: str, *, translator: bool) -> Span | None:
     """The latest life among the people in "Plato, 428? BCE-348? BCE; ...". An unknown end is 0."""
     lives = [
-        Years(one.birth or 0, one.death or 0)
+        Span(one.birth or 0, one.death or 0)
         for entry in field.split(";")
         if bool(_TRANSLATOR.search(entry)) == translator
         and not _OTHER_ROLE.search(entry)
@@ -63,7 +64,7 @@ def life_years(layers: Sequence[pl.DataFrame], columns: dict[str, pl.Series]) ->
                 stated_dates(column, "", []).struct.field(end)
                 for layer in reversed(layers)
                 for column in layer
-                if pattern.search(column_key(column.name))
+                if is_life_column(column.name, pattern)
                 and bool(_TRANSLATOR.search(column.name)) == is_translator
             ]
             years[prefix + name] = pl.coalesce(*stated, inside.struct.field(end).replace(0, None))
@@ -88,12 +89,15 @@ def _working_life(prefix: str, life_dates: LifeDates) -> pl.Expr:
         last = pl.coalesce(died, (born + LAST_WORK).clip(upper_bound=datetime.date.today().year))
         first = pl.min_horizontal(pl.coalesce(born + FIRST_WORK, died - (LAST_WORK - FIRST_WORK)), last)
     return pl.when(last.is_not_null()).then(
-        pl.struct(first=first.replace(0, 1), last=last.replace(0, 1)).cast(SPAN)
+        pl.struct(first=first.replace(0, 1), last=last.replace(0, 1), start=None, end=None).cast(SPAN)
     )
 
 
 def with_lives(frame: pl.DataFrame, life_dates: LifeDates, notes: list[str]) -> pl.DataFrame:
-    """Dates what is still undated by a life, and moves likely reprints back to their author's."""
+    """Dates what is still undated by a life, and points out likely reprints.
+
+    A title page dates only the edition, so there the author's life is the better guess.
+    """
     author, translated = _working_life("", life_dates), pl.col("translated")
     if life_dates == "midpoint":
         guesses = {"author-life": author}
@@ -103,17 +107,22 @@ def with_lives(frame: pl.DataFrame, life_dates: LifeDates, notes: list[str]) -> 
             "author-life": pl.when(~translated).then(author),
         }
         gap = FIRST - pl.col("died")
-        late = (gap > 0) & ~translated & (pl.col("source") != "option")
-        reprint = (late & (gap <= MAX_REPRINT_GAP)).fill_null(False)
-        reprints, remote = frame.select(reprint.sum().alias("reprints"), (late & ~reprint).sum()).row(0)
-        if reprints:
+        late = (gap.is_between(1, MAX_REPRINT_GAP) & ~translated).fill_null(False)
+        source = pl.col("source")
+        reprint = late & (source != "option" if life_dates == "reprints" else source == "cover")
+        if len(moved := frame.filter(reprint)["id"]):
             notes.append(
-                f"{reprints:,} texts are dated after their author's death, so they count as reprints, "
-                'from the author\'s working life. For a translation, fill in a "translator" column.'
+                f"{len(moved):,} texts, such as {some_of(moved)}, were printed after their author's death, so they "
+                'are dated by the author\'s working life. For a translation, fill in a "translator" column.'
             )
-        if remote:
+        if len(kept := frame.filter(late & ~reprint & (source != "option"))["id"]):
             notes.append(
-                f"{remote:,} texts are dated over {MAX_REPRINT_GAP} years after their author's death. "
+                f"{len(kept):,} texts, such as {some_of(kept)}, are dated after their author's death, and keep that "
+                "date. If they are reprints, --life-dates reprints dates them by the author's working life."
+            )
+        if len(remote := frame.filter(gap > MAX_REPRINT_GAP, ~translated, source != "option")):
+            notes.append(
+                f"{len(remote):,} texts are dated over {MAX_REPRINT_GAP} years after their author's death. "
                 "They are taken for translations and keep that date. Date an original by its writing."
             )
         frame = frame.with_columns(

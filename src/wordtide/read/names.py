@@ -5,18 +5,32 @@ import datetime
 import polars as pl
 
 from wordtide.read.dates import COUNTER, NAME_PATTERNS, parse_name_part
-from wordtide.read.spans import FIRST, SPAN, only_where, parse_each
+from wordtide.read.days import Span, parse_span
+from wordtide.read.spans import FIRST, SPAN, only_where, parse_each, refined, stated_dates
+
+_YEAR = "[12][0-9]{3}"
+_DAYS_IN_PATHS = (
+    rf"{_YEAR}[-_./][0-9]{{2}}[-_./][0-9]{{2}}",
+    rf"{_YEAR}[0-9]{{4}}(?:T?[0-9]{{6}})?",
+    rf"[0-9]{{1,2}}[-_.][0-9]{{1,2}}[-_.]{_YEAR}",
+    rf"(?:[0-9]{{1,2}}\.?[-_ ]?)?\p{{L}}{{3,}}[-_ ]?(?:[0-9]{{1,2}},?[-_ ])?{_YEAR}",
+    rf"{_YEAR}[-/][0-9]{{2}}",
+)
 
 
 def name_dates(documents: pl.DataFrame, needed: pl.Series, notes: list[str]) -> pl.Series:
-    """From the file's name, or else from the nearest folder that has a date."""
+    """From the file's name, or else from the nearest folder that has a date.
+
+    A folder dates only the documents that are `needed`.
+    """
     dates = pl.Series([None] * documents.height, dtype=SPAN)
     folders = documents["folders"].cast(pl.List(pl.String))
     depth = max(folders.list.len().drop_nulls().unique(), default=0)
     stems = only_where(documents["name"].is_not_null(), documents["stem"].cast(pl.String))
     for level in range(depth + 1):
         names = folders.list.get(-level, null_on_oob=True) if level else stems
-        if not (wanted := needed & dates.is_null() & names.is_not_null()).any():
+        wanted = needed & dates.is_null() & names.is_not_null()
+        if not (wanted.any() if level else names.count()):
             continue
         found = names.to_frame("name").join(_dates_in(names), on="name", how="left", maintain_order="left")
         if (numbered := names.filter(wanted & found["serial"] & found["date"].is_null())).len():
@@ -24,8 +38,33 @@ def name_dates(documents: pl.DataFrame, needed: pl.Series, notes: list[str]) -> 
                 f'The numbers in {len(numbered):,} names such as "{numbered[0]}" look like serial numbers, '
                 "not years. If they are years, give them in a table with --metadata."
             )
-        dates = dates.fill_null(found["date"])
+        dates = dates.fill_null(only_where(wanted, found["date"]) if level else found["date"])
+    return _with_days(dates, folders, stems) if dates.count() else dates
+
+
+def _with_days(dates: pl.Series, folders: pl.Series, stems: pl.Series) -> pl.Series:
+    """The month and day of each year, from 1854-03-02.txt or 1854/03/02/a.txt."""
+    paths = pl.select(pl.concat_str(folders.list.join("/"), stems, separator="/", ignore_nulls=True))
+    for pattern in _DAYS_IN_PATHS:
+        parts = paths.to_series().str.extract(rf"^(?:.*/)?(?:[^/]*?[\W_])??({pattern})(?:$|[\W_])")
+        parts = only_where(dates.is_not_null(), parts.str.replace_all("[_/]", "-"))
+        if not parts.count():
+            continue
+        days = stated_dates(parts, "", [])
+        # Numbers that are often too large for months and days count issues or pages.
+        failed = parts.filter(parts.str.contains(r"^[\d.-]+$") & _has_no_month(parts))
+        if 10 * len(failed) <= parts.count():
+            dates = refined(dates, days)
     return dates
+
+
+def _has_no_month(parts: pl.Series) -> pl.Series:
+    return parse_each(parts, lambda part: parse_span(part, day_first=True)).struct.field("start").is_null()
+
+
+def _years_in(part: str) -> Span | None:
+    years = parse_name_part(part)
+    return Span(years.first, years.last) if years else None
 
 
 def _dates_in(names: pl.Series) -> pl.DataFrame:
@@ -48,7 +87,7 @@ def _dates_in(names: pl.Series) -> pl.DataFrame:
                 for f in ("before", "part")
             ),
         ).with_columns(slot=_slot(pl.col("before")))
-        found = found.with_columns(date=parse_each(found["part"], parse_name_part))
+        found = found.with_columns(date=parse_each(found["part"], _years_in))
         is_serial = (
             pl.col("slot").is_in(_serial_slots(found).implode())
             & pl.col("part").str.contains(r"^\d{4}(\D\d{4})?$")

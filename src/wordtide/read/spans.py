@@ -1,74 +1,117 @@
-"""Columns of dates, each a span of years."""
+"""Columns of dates, each a span of years with the months and days that are known."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import polars as pl
 
 from wordtide.errors import some_of
-from wordtide.read.dates import LATEST, Years, parse_date
+from wordtide.read.counts import counts_as_days
+from wordtide.read.dates import CLOCK
+from wordtide.read.days import DAY_AND_MONTH, Span, parse_span
+from wordtide.settings import DateFormat
 
 _NO_DATE = (
-    r"(?i)^(\W*|0(\.0)?|n\W?[ad]\W?|nan|null|none|unknown|undated|s\.\s?[ad]\.|[ou]\.\s?[jå]\.|χ\.\s?χ\."
-    r"|#n/a|1900-01-00|0?0\W0?1\W1900|0?1\W0?0\W1900)$"  # A spreadsheet shows an empty date as day 0.
+    r"(?i)^(\W*|0(\.0)?|n\W?[ad]\W?|nan|nat|null|none|unknown|undated|s\.\s?[ad]\.|[ou]\.\s?[jå]\.|χ\.\s?χ\."
+    r"|#n/a|0000-00-00.*|1900-01-00|0?0\W0?1\W1900|0?1\W0?0\W1900)$"  # A spreadsheet shows an empty date as day 0.
 )
-_DAY_NUMBERS, _DAY_OF_1970 = (LATEST + 1, 73_050), 25_569
-"""As spreadsheets count days, from just past the last possible year to the end of 2099."""
-SPAN = pl.Struct({"first": pl.Int32, "last": pl.Int32})
-FIRST, LAST = pl.col("date").struct.field("first"), pl.col("date").struct.field("last")
+_FIELDS = {"first": pl.Int32, "last": pl.Int32, "start": pl.String, "end": pl.String}
+SPAN = pl.Struct(_FIELDS)
+FIRST, LAST, START, END = (pl.col("date").struct.field(name) for name in _FIELDS)
 
 
 def only_where(condition: pl.Series, values: pl.Series) -> pl.Series:
     return pl.select(pl.when(condition).then(values)).to_series()
 
 
-def parse_each(values: pl.Series, parse: Callable[[str], Years | None]) -> pl.Series:
+def parse_each(values: pl.Series, parse: Callable[[str], Span | None]) -> pl.Series:
     """Parses each distinct value once."""
-    found = [(v, y.first, y.last) for v in values.drop_nulls().unique() if (y := parse(v))]
-    known = pl.DataFrame(found, {"value": pl.String, "first": pl.Int32, "last": pl.Int32}, orient="row")
-    known = known.select("value", date=pl.struct("first", "last"))
+    found = [(value, *span) for value in values.drop_nulls().unique() if (span := parse(value))]
+    known = pl.DataFrame(found, {"value": pl.String, **_FIELDS}, orient="row")
+    known = known.select("value", date=pl.struct(*_FIELDS))
     return values.to_frame("value").join(known, on="value", how="left", maintain_order="left")["date"]
 
 
-def stated_dates(values: pl.Series, where: str, notes: list[str]) -> pl.Series:
-    """A column's dates. The column as a whole settles what a bare number means."""
-    values = values.cast(pl.String).str.strip_chars()
-    values = only_where(~values.str.contains(_NO_DATE), values)
-    numbers = values.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    # Only years are kept, so the many distinct days and times need not be parsed one by one.
-    years = values.str.replace(r"^(\d{4})-\d\d-\d\d([T ][\d:.+Z-]+)?$", "$1")
-    days = only_where(numbers.is_between(*_DAY_NUMBERS) & (numbers != 9999), numbers).cast(pl.Int32)
-    if 2 * days.count() > numbers.count() > 1:
-        # A number that could be either a day or a year is then not understood.
-        years = (
-            (days - _DAY_OF_1970)
-            .cast(pl.Date)
-            .dt.year()
-            .cast(pl.String)
-            .zip_with(numbers.is_not_null(), years)
-        )
+def stated_dates(
+    values: pl.Series, where: str, notes: list[str], date_format: DateFormat = "auto"
+) -> pl.Series:
+    """A column's dates. The column as a whole settles what a bare number means, and where the day stands."""
+    values = values.cast(pl.String).str.replace_all(CLOCK, " ").str.strip_chars()
+    distinct = values.drop_nulls().unique(maintain_order=True)
+    if distinct.is_empty():
+        return pl.Series("date", dtype=SPAN).clear(len(values))
+    written = distinct.filter(~distinct.str.contains(_NO_DATE))
+    numbers = written.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    if (days := counts_as_days(written, numbers, date_format, where, notes)) is None:
+        days = written = written.filter(numbers.is_null())
+        numbers = numbers.clear(len(written))
+    dates = parse_each(days, partial(parse_span, day_first=_is_day_first(days, date_format, where, notes)))
+    if len(failed := written.filter(dates.is_null())):
+        count = values.is_in(failed.implode()).sum()
         notes.append(
-            f'In {where}, numbers such as "{days.drop_nulls()[0]}" are read as '
-            "a spreadsheet's count of days since 1900. If they are not that, write the years in full."
-        )
-    dates = parse_each(years, parse_date)
-    if len(failed := values.filter(dates.is_null()).drop_nulls()):
-        named = some_of(failed.unique(maintain_order=True))
-        notes.append(
-            f"In {where}, {len(failed):,} dates were not understood, such as {named}. "
+            f"In {where}, {count:,} dates were not understood, such as {some_of(failed)}. "
             "Write the year in full (1850, 1850-1855, 44 BC). In a spreadsheet, format dates as dates."
         )
     first = dates.struct.field("first")
-    short = values.filter(numbers.is_between(1, 99) & first.is_between(1, 99))
+    short = written.filter(numbers.is_between(1, 99) & first.is_between(1, 99))
     if len(short) and first.count() > 1 and not (first.is_between(100, 1399) | (first < -1)).any():
         notes.append(
             f'In {where}, years below 100, such as "{short[0]}", are read as AD 1-99. Write later years in full.'
         )
-    # Catalogues write -1 for an unknown year.
-    return dates if (first < -1).any() else only_where(numbers.ne_missing(-1), dates)
+    if not (first < -1).any():
+        dates = only_where(numbers.ne_missing(-1), dates)  # Catalogues write -1 for an unknown year.
+    known = pl.DataFrame({"value": written, "date": dates})
+    return values.to_frame("value").join(known, on="value", how="left", maintain_order="left")["date"]
+
+
+def _is_day_first(values: pl.Series, date_format: DateFormat, where: str, notes: list[str]) -> bool | None:
+    """One date such as 25/03/1912 shows the order of them all."""
+    one, mark, other = values.str.extract_groups(DAY_AND_MONTH).struct.unnest()
+    one, other = one.cast(pl.Int32, strict=False), other.cast(pl.Int32, strict=False)
+    day_first, month_first = ((one > 12) & (other <= 12)).any(), ((other > 12) & (one <= 12)).any()
+    if day_first != month_first:
+        return day_first
+    if date_format in ("day-first", "month-first"):
+        return date_format == "day-first"
+    if len(
+        unsure := values.filter(
+            one.is_between(1, 12) & other.is_between(1, 12) & (one != other) & (mark != ".")
+        )
+    ):
+        notes.append(
+            f'In {where}, a date such as "{unsure[0]}" could start with the day or the month, so only its year is '
+            "kept. For months and days, add --date-format day-first or --date-format month-first."
+        )
+    return None
+
+
+def refined(dates: pl.Series, others: pl.Series) -> pl.Series:
+    """Each date, or the other one where that names a part of the same year or month."""
+    _, _, start, end = others.struct.unnest()
+    if not start.count():
+        return dates
+    whole = pl.when(FIRST == LAST, START.eq_missing(END)).then(iso_text(FIRST, START))
+    inside = pl.lit(start).str.starts_with(whole) & pl.lit(end).str.starts_with(whole)
+    return dates.to_frame("date").select(date=pl.when(inside).then(others).otherwise("date")).to_series()
+
+
+def disagree(dates: pl.Series, others: pl.Series) -> pl.Series:
+    """Where two dates share no year."""
+    first, last, _, _ = dates.struct.unnest()
+    return ((others.struct.field("first") > last) | (others.struct.field("last") < first)).fill_null(False)
+
+
+def iso_text(year: pl.Expr, finer: pl.Expr) -> pl.Expr:
+    """One end of a span: 1850, 1850-03 or 1850-03-02. 44 BC is -0044."""
+    return pl.coalesce(finer, year.cast(pl.String).str.zfill(4 + (year < 0).cast(pl.UInt8)))
 
 
 def first_known(evidence: Sequence[tuple[str | pl.Series, pl.Series]]) -> pl.DataFrame:
-    return pl.select(
+    """The best date and its source. Lesser evidence may add the month and the day."""
+    known = pl.select(
         date=pl.coalesce(dates for _, dates in evidence),
         source=pl.coalesce(pl.when(dates.is_not_null()).then(pl.lit(source)) for source, dates in evidence),
     )
+    for _, dates in evidence[1:]:
+        known = known.with_columns(date=refined(known["date"], dates))
+    return known

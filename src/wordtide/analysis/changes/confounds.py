@@ -11,6 +11,8 @@ _BOOKKEEPING = {
     "year",
     "year_from",
     "year_to",
+    "date_from",
+    "date_to",
     "date_source",
     "status",
     "reason",

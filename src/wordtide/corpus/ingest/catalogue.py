@@ -30,7 +30,19 @@ _DESCRIBED = (
     "translated",
     "metadata",
 )
-_LEADING = ("id", "year", "date_source", "status", "reason", "tokens", "author", "year_from", "year_to")
+_LEADING = (
+    "id",
+    "year",
+    "date_source",
+    "status",
+    "reason",
+    "tokens",
+    "author",
+    "year_from",
+    "year_to",
+    "date_from",
+    "date_to",
+)
 _JUDGED = ("verdict", "reason", "register", "known_words", "repairs", "source", "tokens")
 
 
@@ -49,6 +61,7 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
         facts.select(_DESCRIBED),
         tables,
         life_dates=manifest.intake.life_dates,
+        date_format=manifest.intake.date_format,
         date_column=manifest.date_column,
     )
     own_names = {name: f"metadata_{name}" for name in _JUDGED if name in described.columns}
