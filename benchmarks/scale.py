@@ -2,6 +2,7 @@
 
 The text is the Swedish Diet's sentences drawn at random, with OCR-like noise: one word in ten has one to
 three wrong letters, and one space in a hundred is lost. The corpus is written to FOLDER once, and kept.
+`add` is compared with the bare decoding of the same files and splitting of their texts at spaces.
 
 python benchmarks/scale.py swedish-diet FOLDER --percent 1 10
 """
@@ -12,14 +13,21 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from timing import wordtide
+from timing import measure, wordtide
 
 from wordtide import Study
+from wordtide.corpus.segment import Segment
 
 TOKENS, YEARS, DOCUMENT_TOKENS = 876_000_000, range(1749, 1926), 2500
 MISREAD, RUN_TOGETHER = (0.1, 0.05, 0.025), 0.01
 LETTERS = pl.Series(list("abcdefghijklmnoprstuvwyåäö"))
 WORDS = ["telefon", "qvinna", "politik"]
+BARE_SPLITTING = """
+import pathlib, sys, polars
+for path in pathlib.Path(sys.argv[1]).iterdir():
+    for text in polars.read_parquet(path)["text"]:
+        text.split()
+"""
 
 
 def write_year(path, year, sentences, tokens, rng):
@@ -51,11 +59,11 @@ def write_corpus(corpus, diet, tokens):
 
 def describe(study):
     documents = Study(study).documents().frame
-    forms = pl.scan_parquet(study / "segments/*/*/forms.parquet").select(pl.col("form").approx_n_unique())
+    forms = [Segment(folder).forms["form"].hash() for folder in study.glob("segments/*/*/")]
+    sizes = ", ".join(f"{part} {size:,.0f} MB" for part, _, size in Study(study).size().frame.rows() if size)
     return (
         f"{documents['tokens'].sum():,} tokens, {len(documents):,} documents, "
-        f"about {forms.collect(engine='streaming').item():,} distinct forms, "
-        f"{sum(path.stat().st_size for path in study.rglob('*')) / 1e6:,.0f} MB on disk"
+        f"about {pl.concat(forms).approx_n_unique():,} distinct forms; on disk: {sizes}"
     )
 
 
@@ -64,6 +72,7 @@ def main():
     parser.add_argument("diet", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--percent", nargs="+", type=float, default=[1, 10, 100])
+    parser.add_argument("--skip", nargs="+", default=[], metavar="COMMAND", help="Commands to leave out.")
     options = parser.parse_args()
     for percent in options.percent:
         corpus, study = options.folder / f"corpus-{percent:g}", options.folder / f"study-{percent:g}"
@@ -71,13 +80,18 @@ def main():
             write_corpus(corpus, options.diet, TOKENS * percent / 100)
         shutil.rmtree(study, ignore_errors=True)
         print(f"{percent:g}%", flush=True)
+        bare = measure("-c", BARE_SPLITTING, corpus)
+        added = wordtide("add", study, corpus, "--language=sv")
+        print(f"  {'bare':10}", bare)
+        print(f"  {'add':10}", added, f"  {added.cpu / bare.cpu:.1f} times the bare CPU time", flush=True)
         for command in (
-            ("add", study, corpus, "--language=sv"),
             ("train", study, "--every=1", "--epochs=1", "--replicates=1"),
+            *((look_up, study, WORDS[-1]) for look_up in ("frequency", "examples", "neighbours")),
             ("stability", study, *WORDS),
             ("changes", study),
         ):
-            print(f"  {command[0]:10}", wordtide(*command), flush=True)
+            if command[0] not in options.skip:
+                print(f"  {command[0]:10}", wordtide(*command), flush=True)
         print(" ", describe(study), flush=True)
 
 

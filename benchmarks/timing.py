@@ -20,11 +20,11 @@ class Cost(NamedTuple):
         return f"{self.wall:7.2f} s wall {self.cpu:7.2f} s CPU {self.megabytes:6.0f} MB"
 
 
-def measure(*arguments):
-    """Run Python with these arguments."""
+def measure(*arguments, **options):
+    """Run Python with these arguments. The options are those of `subprocess.Popen`."""
     before, started, peak = os.times(), time.perf_counter(), 0
     command = [sys.executable, *map(str, arguments)]
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options)
     finished = threading.Event()
 
     def watch():
@@ -47,5 +47,5 @@ def measure(*arguments):
     return Cost(wall, cpu, peak / 1e6)
 
 
-def wordtide(*arguments):
-    return measure("-m", "wordtide", *arguments)
+def wordtide(*arguments, **options):
+    return measure("-m", "wordtide", *arguments, **options)

@@ -128,18 +128,20 @@ def _parts(text: memoryview, language: Language, *, tokenised: bool) -> Iterator
 def _numbered(pieces: Iterator[Sentences], lemmas: pl.Series | None) -> _Tokenised:
     if lemmas is not None:
         lemmas = lemmas.str.extract_all(r"\S+").explode()
-    categories = pl.Categories.random()
+    numbering = pl.Categorical(pl.Categories.random())
     numbered, byte_counts, token_counts = [], [], []
     for piece in pieces:
         forms = piece.forms
         if lemmas is not None:
             forms, lemmas = forms + "\t" + lemmas[: len(forms)], lemmas[len(forms) :]
-        numbered.append(forms.cast(pl.Categorical(categories)))
+        numbered.append(forms.cast(numbering))
         byte_counts.append(np.diff(piece.byte_starts))
         token_counts.append(np.diff(piece.token_starts))
+    tokens = np.concatenate([each.to_physical().to_numpy() for each in numbered])
+    numbers = pl.Series(np.arange(int(tokens.max()) + 1 if len(tokens) else 0, dtype=np.uint32))
     return _Tokenised(
-        written=categories.to_series().drop_nulls(),
-        tokens=np.concatenate([each.to_physical().to_numpy() for each in numbered]),
+        written=numbers.cat.to(numbering).cast(pl.String),
+        tokens=tokens,
         byte_starts=starts_of(np.concatenate(byte_counts)),
         token_starts=starts_of(np.concatenate(token_counts)),
     )
