@@ -77,13 +77,6 @@ def test_an_edited_file_replaces_its_document_and_only_its_period_is_retrained(s
     assert study.train()["status"] == ["cached", "trained"]
 
 
-def test_rows_removed_from_a_table_leave_the_study(study, tmp_path):
-    for rows in (ROWS, ROWS[1:]):
-        pl.DataFrame(rows).write_csv(tmp_path / "rows.csv")
-        study.add(tmp_path / "rows.csv", language="en")
-    assert study.documents()["id"] == [row["id"] for row in ROWS[1:]]
-
-
 def test_files_and_rows_of_the_same_name_are_all_kept(study, tmp_path):
     for row in ROWS[:3]:
         invented.write_speeches(tmp_path / "in" / str(row["year"]), [row | {"id": "a"}])
@@ -176,18 +169,6 @@ def test_a_folder_of_other_files_is_not_taken_for_a_study(texts):
 
 def years(study):
     return dict(study.documents().frame.select("id", "year").rows())
-
-
-def test_frames_that_both_number_their_rows_are_both_kept(study):
-    first, second = ({"id": 1, "year": 1900, "party": party, "text": f"{party} spoke."} for party in "AB")
-    study.add([first], language="en")
-    study.add([second])
-    study.add([first, second])
-    assert study.documents()["party"] == ["A", "B"]
-    study.add([first | {"year": 1901}])
-    added = study.add([second | {"text": "It was edited."}])
-    assert any("replaced" in note for note in added.notes)
-    assert listing(study) == [("1-2", 1900, 3, "used"), ("1", 1901, 2, "used")]
 
 
 def test_choosing_a_date_column_afterwards_adds_no_rows(study):
@@ -316,7 +297,7 @@ def test_shuffled_rows_are_gathered_by_year_in_bounded_memory(monkeypatch):
     taken = []
     rows = (taken.append(n) or Document(text="x", id=str(n), date=1900 + n % 10) for n in range(5000))
     dates = []
-    for item in items.by_date(items.row_items(rows, None, 0)):
+    for item in items.by_date(items.row_items(rows, items.frame_origin(0), 0)):
         dates.append(item.content.date)
         assert len(taken) - len(dates) <= 200
     assert sorted(dates) == sorted(1900 + n % 10 for n in range(5000))

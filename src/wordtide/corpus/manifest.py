@@ -1,9 +1,11 @@
 """The one file that says what a study holds. Replacing it is what commits a change."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+import polars as pl
 
 from wordtide.errors import StudyError
 from wordtide.files import atomic
@@ -31,6 +33,14 @@ class Manifest:
     outside: dict[str, str] = field(default_factory=dict)
     """Vectors made elsewhere: the key of the copy under models/, by the name that the user gave."""
     plan: Plan = field(default_factory=Plan)
+
+    def following(self, ids: pl.DataFrame) -> "Manifest":
+        """What the user stated about documents goes with them: `ids` holds each one's former and present id."""
+        former = pl.col(ids.columns[0])
+        now = dict(ids.filter(former.is_in(list(self.overruled))).rows())
+        return replace(
+            self, overruled={now[name]: value for name, value in self.overruled.items() if name in now}
+        )
 
     def save(self, folder: Path) -> None:
         with atomic(folder / MANIFEST) as temporary:

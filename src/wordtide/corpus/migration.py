@@ -13,7 +13,7 @@ import polars as pl
 from wordtide.checksums import is_broken
 from wordtide.corpus.corpus import stored_table
 from wordtide.corpus.ingest import catalogue
-from wordtide.corpus.ingest.items import FORMAT_1, Item
+from wordtide.corpus.ingest.items import FORMAT_1, IN_MEMORY, Item
 from wordtide.corpus.ingest.reading import ingest
 from wordtide.corpus.manifest import FORMAT, Manifest, damaged
 from wordtide.files import read_parquet
@@ -24,7 +24,7 @@ _CARRIED_OVER = (
     *("id", "own_id", "own_date", "given_date", "cover_year", "translated", "metadata", "text_key"),
     *("verdict", "reason", "register", "known_words", "repairs"),
     *("origin", "origin_from_study", "version", "name", "stem", "folders", "source", "from_table"),
-    *("wanted_id", "identity"),
+    *("wanted_id", "nameless", "siblings"),
 )
 """The facts that came from the inputs. All others are worked out again from the stored text."""
 
@@ -37,14 +37,27 @@ def migrate(source: Path, target: Path, manifest: Manifest, executor: Executor) 
     if manifest.revision is None:
         replace(manifest, format=FORMAT).save(target)
         return
-    old = stored_table(source, source / "catalogues" / manifest.revision / "facts.parquet")
+    old = _with_origins(stored_table(source, source / "catalogues" / manifest.revision / "facts.parquet"))
     # The stored text is already mended and judged. A second repair could only alter it.
     untouched = replace(manifest.intake, repair=False, verdict="none")
     salt = FORMAT, manifest.revision
     new = ingest(_items(source, old), len(old), target / "segments", salt, untouched, executor)
     new = new.select(pl.exclude(_CARRIED_OVER), id="own_id")
-    facts = old.select(_CARRIED_OVER).join(new, on="id").with_columns(version=FORMAT_1 + pl.col("version"))
+    facts = old.select(_CARRIED_OVER).join(new, on="id")
     catalogue.commit(target, replace(manifest, format=FORMAT), facts)
+
+
+def _with_origins(facts: pl.DataFrame) -> pl.DataFrame:
+    """Format 1 gave each row from Python an origin of its own, and did not record which ids were made up."""
+    own, in_memory = pl.col("own_id"), pl.col("origin").str.starts_with(IN_MEMORY)
+    numbered = own.str.starts_with(pl.col("stem") + "-") & own.str.contains(r"-\d+$")
+    return facts.with_columns(
+        origin=pl.when(in_memory).then(pl.lit(IN_MEMORY)).otherwise("origin"),
+        version=FORMAT_1 + pl.col("version"),
+        nameless=(pl.col("from_table") & (numbered | own.str.contains(r"^text-[0-9a-f]{12}$"))).fill_null(
+            False
+        ),
+    ).with_columns(siblings=pl.len().over("origin"))
 
 
 def _items(study: Path, facts: pl.DataFrame) -> Iterator[Item]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from wordtide.corpus.ingest.items import IN_MEMORY, by_date
 from wordtide.corpus.ingest.reading import ingest, sniff_language
 from wordtide.corpus.manifest import Manifest
 from wordtide.corpus.opening import editing
+from wordtide.corpus.segment import Segment
 from wordtide.errors import InputError, SettingError, some_of
 from wordtide.files import digest, write_parquet
 from wordtide.jobs import Executor
@@ -50,31 +52,59 @@ def add(
             date_column=options.get("date_column"),
             remembered_date_column=manifest.date_column,
         )
-        found.sort(folder, before)
+        found.sort(folder, manifest.revision, before)
         new, intake = _read(found, folder, manifest, executor)
-        stored = before.filter(pl.col("origin").is_in(found.unchanged)) if options.get("replace") else before
-        facts = _merged(stored, new, found.unchanged, date)
-        _refuse_if_useless(facts, new, found)
-        earlier = facts.join(stored, on="segment", how="semi").filter(verdict="sound")
+        _refuse_if_unreadable(new, found)
+        if found.unchanged and new.is_empty():
+            found.notes.append("These texts were already in the study, so none was read again.")
+        new = _without_failures(new, before, found)
+        texts = partial(_stored_texts, folder)
+        merged = identity.merge(before, new, found.unchanged, date, texts, bool(options.get("replace")))
+        facts = merged.facts
+        _refuse_if_empty(facts, found)
+        earlier = facts.select("id", "segment", "verdict").filter(
+            pl.col("segment").is_in(before["segment"].unique().implode()), verdict="sound"
+        )
         notes = given.notes + found.notes + _consequences(earlier, manifest.intake, intake)
-        notes += _edited_rows(stored, facts)
         manifest, ignored = _with_tables(folder, manifest, facts, found)
         # A data frame that is added twice is stored anew. Keeping the first copy keeps its cached results.
-        kept = before if intake == manifest.intake and _are_alike(facts, before) else facts.drop("__new")
-        manifest = replace(manifest, intake=intake, date_column=found.date_column or manifest.date_column)
-        manifest, described = catalogue.commit(folder, manifest, kept)
-    if found.unchanged and new.is_empty():
-        notes.append("These texts were already in the study, so none was read again.")
-    documents = Corpus(folder, manifest).catalogue
-    touched = facts.filter(pl.col("origin").is_in(found.unchanged) | pl.col("__new"))
-    if len(touched):
-        documents = documents.join(touched, on="id", how="semi", maintain_order="left")
-        if len(others := facts.join(touched, on="id", how="anti", maintain_order="left")["id"]):
-            notes.append(
-                f"The study also keeps {len(others):,} documents from before, such as {some_of(others)}. "
-                "With --replace, they are removed."
-            )
+        is_same = intake == manifest.intake and _are_alike(facts, before)
+        manifest = replace(
+            manifest.following(facts.select("__was", "id")),
+            intake=intake,
+            date_column=found.date_column or manifest.date_column,
+        )
+        manifest, described = catalogue.commit(folder, manifest, before if is_same else facts.drop("^__.*$"))
+        documents = Corpus(folder, manifest).catalogue
+    if facts["__given"].any():
+        documents = documents.join(
+            facts.select("id").filter(facts["__given"]), on="id", how="semi", maintain_order="left"
+        )
+        notes = _account(merged) + notes
     return documents, notes + ignored + described
+
+
+def _account(merged: identity.Merged) -> list[str]:
+    """What came, changed and left, and what was kept in doubt."""
+    notes = [f"Documents: {merged.came:,} new, {merged.changed:,} changed, {merged.left:,} removed."]
+    if len(namesakes := merged.namesakes):
+        wanted, given = namesakes.row(0)
+        notes.append(
+            f"{len(namesakes):,} new rows have the id of another text, so both are kept: "
+            f'the new "{wanted}" is called "{given}". If they are corrections, add them with --replace.'
+        )
+    if len(merged.stayed):
+        notes.append(
+            f"{len(merged.stayed):,} documents, such as {some_of(merged.stayed.sort())}, are no longer in "
+            "their file, or were rewritten past recognition. They stay until you add with --replace."
+        )
+    rows = merged.facts.select("id", "__given")
+    if len(others := rows.filter(~pl.col("__given"), ~pl.col("id").is_in(merged.stayed.implode()))["id"]):
+        notes.append(
+            f"The study also keeps {len(others):,} documents from before, such as {some_of(others.sort())}. "
+            "With --replace, they are removed."
+        )
+    return notes
 
 
 def _read(found: Inputs, folder: Path, manifest: Manifest, executor: Executor) -> tuple[pl.DataFrame, Intake]:
@@ -113,32 +143,45 @@ def _intake(manifest: Manifest, recipe: str | None, options: Mapping[str, Any]) 
     return replace(intake, language=language_for(intake.language).code) if intake.language else intake
 
 
-def _merged(stored: pl.DataFrame, new: pl.DataFrame, unchanged: set[str], date: str | None) -> pl.DataFrame:
-    """The study's facts after the change, with `__new` true for what was read now."""
-    given = pl.lit(date, pl.String)
-    if date is not None:
-        stored = stored.with_columns(
-            given_date=pl.when(pl.col("origin").is_in(unchanged)).then(given).otherwise("given_date")
+def _without_failures(new: pl.DataFrame, before: pl.DataFrame, found: Inputs) -> pl.DataFrame:
+    """A file that has become unreadable or empty is no new version. What it gave before stands."""
+    had_text = pl.col("origin").is_in(before.drop_nulls("segment")["origin"].unique().implode())
+    failed = had_text & pl.col("segment").is_null().all().over("origin")
+    failures = new.filter(failed).unique("origin", keep="first", maintain_order=True)
+    if len(failures):
+        first = failures.row(0, named=True)
+        found.unchanged.update(failures["origin"])
+        found.notes.append(
+            f"{len(failures):,} files now give no text, so the study keeps what they gave before. "
+            f"{first['name'] or first['stem']}: {first['reason']}"
         )
-    # An edited file keeps the date that was given for it.
-    former = dict(stored.drop_nulls("given_date").select("origin", "given_date").rows())
-    kept = pl.col("origin").replace_strict(former, default=None, return_dtype=pl.String)
-    stored, new = stored.with_columns(__new=False), new.with_columns(__new=True)
-    return (
-        identity.merge(stored, new.with_columns(given_date=pl.coalesce(given, kept))) if len(new) else stored
-    )
+    return new.filter(~failed)
+
+
+def _stored_texts(folder: Path, facts: pl.DataFrame) -> list[str]:
+    texts = {}
+    for rows in facts.select(*LOCATION.values()).with_row_index().partition_by("segment"):
+        segment = Segment(folder / "segments" / rows["segment"][0])
+        found = segment.texts(rows["first_sentence"].to_numpy(), rows["end_sentence"].to_numpy())
+        texts.update(zip(rows["index"], found, strict=True))
+    return [texts[row] for row in range(len(facts))]
 
 
 def _are_alike(facts: pl.DataFrame, before: pl.DataFrame) -> bool:
-    content = [name for name in before.columns if name not in LOCATION.values()]
-    return facts.sort("id").select(content).equals(before.select(content))
+    """Whether only data frames were added again, and nothing in them differs."""
+    place = pl.when(~pl.col("origin").str.starts_with(IN_MEMORY)).then("origin")
+    content = [place, *(name for name in before.columns if name not in (*LOCATION.values(), "origin"))]
+    return len(facts) == len(before) and facts.sort("id").select(content).equals(before.select(content))
 
 
-def _refuse_if_useless(facts: pl.DataFrame, new: pl.DataFrame, found: Inputs) -> None:
+def _refuse_if_unreadable(new: pl.DataFrame, found: Inputs) -> None:
     if len(new) and not found.unchanged and new["verdict"].is_in(["unreadable", "no-spaces"]).all():
         first = new.row(0, named=True)
         others = f" The other {len(new) - 1:,} could not be read either." if len(new) > 1 else ""
         raise InputError(f"Nothing was added. {first['name'] or first['own_id']}: {first['reason']}{others}")
+
+
+def _refuse_if_empty(facts: pl.DataFrame, found: Inputs) -> None:
     if facts.is_empty():
         for name, table in found.tables.values():
             raise InputError(
@@ -165,14 +208,6 @@ def _consequences(earlier: pl.DataFrame, before: Intake, intake: Intake) -> list
         f"{difference}, and a study counts all its words in one way. "
         "Name those texts too in this command, or start another study."
     )
-
-
-def _edited_rows(stored: pl.DataFrame, facts: pl.DataFrame) -> list[str]:
-    rows = stored.filter(pl.col("origin").str.starts_with(IN_MEMORY))
-    gone = rows.join(facts, on=["origin", "text_key"], how="anti")["id"]
-    if gone.is_empty():
-        return []
-    return [f'{len(gone):,} earlier rows, such as "{gone[0]}", were replaced by their edited texts.']
 
 
 def _with_tables(

@@ -1,114 +1,178 @@
-"""Which stored documents the new ones replace, and what the new ones are called."""
+"""The study's documents after an `add`: what came, changed and left, and what each is called."""
 
-import json
 from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from wordtide.clean.duplicates import find_duplicates, stacked
 from wordtide.corpus.ingest.batch import FACTS
-from wordtide.corpus.ingest.items import IN_MEMORY, MADE_UP_ID, ORIGINS
+from wordtide.corpus.ingest.items import BYTES, IN_MEMORY, ORIGINS, WHOLE_FILE
+from wordtide.corpus.ingest.versions import Pairing, Texts
 from wordtide.read.dates import date_in_name
 
-_IS_ROW = pl.col("origin").str.starts_with(IN_MEMORY)
+_CONTENT = ("id", "text_key", "own_date", "given_date", "metadata")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Merged:
+    facts: pl.DataFrame
+    """With `__was`, a document's former id, and `__given`, whether it is among the inputs."""
+    came: int
+    changed: int
+    left: int
+    stayed: pl.Series
+    """The ids of rows that their file no longer holds."""
+    namesakes: pl.DataFrame
+    """New rows whose own id belongs to another text: wanted_id, id."""
 
 
 def no_facts() -> pl.DataFrame:
     """The stored facts of a study with no documents."""
-    names = dict.fromkeys(("given_date", "wanted_id", "identity", "id"), pl.String)
-    return pl.DataFrame(schema=FACTS | ORIGINS | names).drop("item")
+    names = dict.fromkeys(("given_date", "wanted_id", "id"), pl.String)
+    return pl.DataFrame(schema=FACTS | ORIGINS | {"siblings": pl.UInt32} | names).drop("item")
 
 
-def merge(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
-    """New documents replace those from the same file, and the same text under the same name from another."""
-    parts = pl.len().over("origin") > 1
-    own, stem = pl.col("own_id"), pl.col("stem")
-    wanted = (
-        pl.when("from_table")
-        .then(own)
-        .when(parts)
-        .then(pl.concat_str(stem, own, separator="-", ignore_nulls=True))
-        .otherwise(stem)
+def merge(
+    before: pl.DataFrame,
+    new: pl.DataFrame,
+    unchanged: set[str],
+    date: str | None,
+    texts: Texts,
+    replace: bool,
+) -> Merged:
+    """A stored document leaves only for its own new version, or when `replace` leaves it out."""
+    named = pl.col("origin").is_in(unchanged) & pl.col("version").is_not_null()
+    given = pl.lit(date, pl.String)
+    stored = _followed(before, new, unchanged).with_columns(__was="id")
+    same = stored.filter(named).with_columns(given_date=pl.coalesce(given, "given_date"))
+    stored = stored.filter(~named)
+    # An edited file keeps the date that was given for it.
+    dates = dict(
+        stored.drop_nulls("given_date").select("origin", "given_date").unique().sort(pl.all()).rows()
     )
-    new = new.with_columns(wanted_id=wanted)
-    new = new.with_columns(identity=_identities(new))
-    new = new.filter(pl.col("origin") == pl.col("origin").first().over("identity"))
-    same_file = pl.any_horizontal(
-        pl.col(column).is_in(new[column].drop_nulls().implode()) for column in ("origin", "origin_from_study")
-    ).fill_null(False)
-    same_row = pl.col("id").is_in(_given_again(stored.filter(_IS_ROW), new.filter(_IS_ROW)))
-    same_input = pl.when(_IS_ROW).then(same_row).otherwise(same_file)
-    replaced = same_input | pl.col("identity").is_in(new["identity"].implode())
-    kept = stored.filter(~replaced)
-    return pl.concat([kept, new.with_columns(id=_ids(new, kept, stored.filter(replaced)))], how="diagonal")
+    former_date = pl.col("origin").replace_strict(dates, default=None, return_dtype=pl.String)
+    new = new.with_columns(siblings=pl.len().over("origin"), given_date=pl.coalesce(given, former_date))
+    new, others = _versions(stored, new.with_columns(wanted_id=_wanted_id()), same, texts)
+
+    read_again = pl.col("origin").is_in(new["origin"].unique().implode())
+    stayed = others.filter(read_again, pl.col("version").is_not_null(), not replace)["id"]
+    others = others.with_columns(version=pl.when(~read_again).then("version")).filter(not replace)
+    kept = pl.concat([same.with_columns(__given=True), others.with_columns(__given=False)])
+    new = new.with_columns(id=_ids(new, kept["id"]), __given=True)
+    facts = pl.concat([kept, new], how="diagonal")
+
+    survivors = facts.select(*_CONTENT, "__was").drop_nulls("__was")
+    arrivals = new.select("wanted_id", "id", "from_table", "nameless").filter(new["__was"].is_null())
+    taken = pl.col("wanted_id").is_in(kept["id"].implode())
+    return Merged(
+        facts=facts,
+        came=len(arrivals),
+        changed=len(survivors.join(before.select(_CONTENT), on=_CONTENT, how="anti", nulls_equal=True)),
+        left=len(before) - len(survivors),
+        stayed=stayed,
+        namesakes=arrivals.filter("from_table", ~pl.col("nameless"), taken).select("wanted_id", "id"),
+    )
 
 
-def _given_again(stored: pl.DataFrame, new: pl.DataFrame) -> list[str]:
-    """The stored rows from Python of which a new row is a copy or an edit."""
-    again = []
-    facts = "origin", "text_key", _joined("own_date", "given_date"), "metadata"
-    pairs = stored.select("id", *facts).join(new.select(*facts), on="origin")
-    for name, _, text, date, columns, new_text, new_date, new_columns in pairs.iter_rows():
-        before, after = json.loads(columns).items(), json.loads(new_columns).items()
-        # Two data frames may both number their rows from 1, so more than the id must agree.
-        agrees = date == new_date and (before <= after or after <= before)
-        again += [name] * (text == new_text or agrees)
-    return again + _lightly_edited(stored, new)
+def _followed(stored: pl.DataFrame, new: pl.DataFrame, unchanged: set[str]) -> pl.DataFrame:
+    """Files that were moved together with the study take their new place."""
+    places = new.select("origin_from_study", "origin").drop_nulls().unique()
+    moved = pl.col("origin_from_study").replace_strict(
+        dict(places.rows()), default=None, return_dtype=pl.String
+    )
+    is_here = pl.col("origin").is_in([*unchanged, *places["origin"]])
+    return stored.with_columns(origin=pl.coalesce(pl.when(~is_here).then(moved), "origin"))
 
 
-def _lightly_edited(stored: pl.DataFrame, new: pl.DataFrame) -> list[str]:
-    """A row without an id of its own is known by its date and by most of its text."""
-    nameless = pl.col("own_id").str.contains(MADE_UP_ID) & (pl.col("tokens") > 0)
-    new, stored = new.filter(nameless), stored.filter(nameless)
-    if new.is_empty() or stored.is_empty():
-        return []
-    both = pl.concat(rows.select("signature", "tokens", "own_date") for rows in (new, stored))
-    originals = find_duplicates(stacked(both["signature"]), both["tokens"].to_numpy(), np.arange(len(both)))
-    dates = both["own_date"].to_list()
-    return [
-        name
-        for name, date, original in zip(stored["id"], stored["own_date"], originals[len(new) :], strict=True)
-        if 0 <= original < len(new) and dates[original] == date
-    ]
+def _wanted_id() -> pl.Expr:
+    own, stem = pl.col("own_id"), pl.col("stem")
+    return (
+        pl.when(pl.col("nameless") & stem.is_null())
+        .then("text-" + pl.col("text_key").str.head(12))
+        .when("from_table")
+        .then(own)
+        .when(WHOLE_FILE)
+        .then(stem)
+        .when(own.str.starts_with(stem) & (own.str.len_chars() > stem.str.len_chars() + 1))
+        .then(own)
+        .otherwise(pl.concat_str(stem, own, separator="-", ignore_nulls=True))
+    )
 
 
-def _joined(*columns: str | pl.Expr) -> pl.Expr:
-    return pl.concat_str(*columns, separator="\t", ignore_nulls=True)
+def _versions(
+    stored: pl.DataFrame, new: pl.DataFrame, same: pl.DataFrame, texts: Texts
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The new documents with what they inherit, and the stored ones that have no new version."""
+    pairing = Pairing(stored, new)
+    pairing.by_own_input()
+    # Of copies in several inputs, the one that the study already has is taken, or else the first.
+    copies = pl.Series("new", [], pl.UInt32)
+    if new["origin"].n_unique() + len(same) > 1 and len(pairing.new):
+        rivals = pl.concat([same, new[pairing.pairs["new"]], pairing.new], how="diagonal")
+        rivals = _with_copy_key(rivals.filter(pl.col("text_key").is_duplicated()))
+        copies = rivals.filter(pl.col("origin") != pl.first("origin").over("copy"))["new"].drop_nulls()
+        pairing.new = pairing.new.filter(~pl.col("new").is_in(copies.implode()))
+    old = pairing.old.join(pairing.new, on="text_key", how="semi", maintain_order="left")
+    if len(old):
+        pairing.match(["copy"], _with_copy_key(old), _with_copy_key(pairing.new))
+    pairing.by_likeness(texts)
+
+    former = pairing.pairs.select("new").hstack(
+        stored[pairing.pairs["old"]].select("__was", __wanted="wanted_id", __date="given_date")
+    )
+    new = new.with_row_index("new").filter(~pl.col("new").is_in(copies.implode()))
+    new = new.join(former, on="new", how="left", maintain_order="left").with_columns(
+        given_date=pl.coalesce("given_date", "__date"),
+        id=pl.when(pl.col("nameless") | (pl.col("wanted_id") == pl.col("__wanted"))).then("__was"),
+    )
+    # A file's new version may be divided otherwise than the old, as may the same bytes by other options.
+    readable = new.select("origin", "verdict", bytes=BYTES).filter(
+        (pl.col("verdict") != "unreadable").all().over("origin")
+    )
+    superseded = pl.col("origin").is_in(new["origin"].unique().implode()) & (
+        WHOLE_FILE | (pl.col("verdict") == "unreadable")
+    )
+    others = pairing.old.filter(~superseded).join(readable, on=["origin", "bytes"], how="anti")
+    return new.drop("new", "__wanted", "__date"), others.select(stored.columns)
 
 
-def _identities(new: pl.DataFrame) -> pl.Series:
-    """A copy of a file is the same document, unless its folder dates it differently."""
-    folders = new["folders"].list.join("/")
+def _with_copy_key(rows: pl.DataFrame) -> pl.DataFrame:
+    """A copy has the same name, text and date, and no folder that dates it differently."""
+    folders = rows["folders"].list.join("/")
     dates = {path: repr([*filter(None, map(date_in_name, path.split("/")))]) for path in folders.unique()}
+    in_memory = pl.col("origin").str.starts_with(IN_MEMORY)
+    name = pl.when(~pl.col("nameless")).then("wanted_id").when(in_memory).then("metadata").otherwise("stem")
     folder_dates = pl.lit(folders.replace_strict(dates, return_dtype=pl.String))
-    columns = pl.col("wanted_id", "text_key", "own_date", "given_date")
-    return new.select(_joined(columns, folder_dates)).to_series()
+    parts = name, "text_key", "own_date", "given_date", folder_dates
+    return rows.with_columns(copy=pl.concat_str(parts, separator="\t", ignore_nulls=True))
 
 
-def _ids(new: pl.DataFrame, kept: pl.DataFrame, replaced: pl.DataFrame) -> pl.Series:
-    taken = set(kept["id"])
-    wanted = Counter(new["wanted_id"])
-    former = dict(zip(replaced.select("origin", "wanted_id").rows(), replaced["id"], strict=True))
-    unchanged = dict(replaced.select("identity", "id").rows())
-    numbered: Counter[str] = Counter()
-    ids = []
-    rows = new.select("origin", "wanted_id", "identity", "folders", "name", "stem")
-    alike = rows.filter(pl.col("wanted_id").is_duplicated()).iter_rows(named=True)
-    claims = Counter(name for row in alike for name in set(_qualified(row)))
+def _ids(new: pl.DataFrame, kept: pl.Series) -> pl.Series:
+    """An inherited id, else the wanted one, else that with its folders or a number."""
+    wanted, inherited = pl.col("wanted_id"), pl.col("id")
+    contested = (pl.when(inherited.is_null()).then(wanted)).is_duplicated()
+    is_free = ~contested & ~wanted.is_in(pl.concat([kept, new["id"].drop_nulls()]).implode())
+    ids = new.select(inherited.fill_null(pl.when(is_free).then(wanted))).to_series()
+    if not ids.has_nulls():
+        return ids
+    taken = {*kept, *ids}
+    rows = new.select("wanted_id", "folders", "name", "stem", "nameless", "from_table").filter(ids.is_null())
+    claims = Counter(name for row in rows.iter_rows(named=True) for name in set(_qualified(row)))
+    numbers: dict[str, int] = {}
+    chosen = []
     for row in rows.iter_rows(named=True):
-        plain = row["wanted_id"]
-        candidates = [unchanged.get(row["identity"]), former.pop((row["origin"], plain), None)]
-        candidates += [plain] if wanted[plain] == 1 else []
-        candidates += [*(name for name in _qualified(row) if claims[name] < 2), plain]
-        chosen = next((name for name in candidates if name and name not in taken), None)
-        while chosen is None or chosen in taken:
-            numbered[plain] += 1
-            chosen = f"{plain}-{numbered[plain] + 1}"
-        taken.add(chosen)
-        ids.append(chosen)
-    return pl.Series(ids, dtype=pl.String)
+        # A table's rows without ids go on counting: log-7, log-8.
+        counted = row["nameless"] and row["from_table"] and row["stem"] and row["wanted_id"] in taken
+        base = row["stem"] if counted else row["wanted_id"]
+        names = [] if counted else [*(name for name in _qualified(row) if claims[name] < 2), base]
+        name = next((name for name in names if name and name not in taken), None)
+        while name is None or name in taken:
+            numbers[base] = numbers.get(base, 1) + 1
+            name = f"{base}-{numbers[base]}"
+        taken.add(name)
+        chosen.append(name)
+    return ids.scatter(ids.is_null().arg_true(), chosen)
 
 
 def _qualified(row: dict[str, Any]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from wordtide.corpus.ingest.items import Item, by_date, origin_of, row_items
+from wordtide.corpus.ingest.items import BYTES, IN_MEMORY, Item, by_date, frame_origin, origin_of, row_items
 from wordtide.errors import InputError
 from wordtide.files import digest
 from wordtide.read import formats
@@ -102,13 +102,16 @@ class Inputs:
     size: float = 0
     notes: list[str] = field(default_factory=list)
 
-    def sort(self, study: Path, stored: pl.DataFrame) -> None:
+    def sort(self, study: Path, revision: str | None, stored: pl.DataFrame) -> None:
         intake = self.intake
-        # A file that could not be read is tried again, since the cause may have been mended.
-        whole = stored.filter((pl.col("verdict") != "unreadable").all().over("origin"))
-        known = set(whole.select("origin", "version", "language").rows())
+        stored = stored.select("origin", "version", "language", "verdict", "siblings").drop_nulls("version")
+        # A file is read again if it could not be read before, or if another input has taken over a row.
+        is_whole = (pl.col("verdict") != "unreadable").all() & (pl.len() == pl.col("siblings").first())
+        whole = stored.filter(~pl.col("origin").str.starts_with(IN_MEMORY), is_whole.over("origin"))
+        known = set(whole.select("origin", "version", "language").unique().rows())
         # A file that was read with a named encoding or column stays so when it is added again without.
-        known |= {(origin, version.partition("+")[0], language) for origin, version, language in known}
+        named_once = whole.filter(pl.col("version").str.contains("+", literal=True))
+        known |= set(named_once.select("origin", BYTES, "language").unique().rows())
         for source in self.given.sources:
             tabular = is_table(source)
             origin = origin_of(source, study, (intake.as_is, intake.repair, intake.ocr, intake.verdict))
@@ -120,7 +123,10 @@ class Inputs:
                 self._sort_table(source, origin)
             else:
                 self._add_file(source, origin, source.size)
-        self.rows += [row_items(self._documents(rows, self.text_column), None, 0) for rows in self.given.data]
+        for number, rows in enumerate(self.given.data):
+            self.rows.append(
+                row_items(self._documents(rows, self.text_column), frame_origin((revision, number)), 0)
+            )
 
     def _add_file(self, content: Source | Document, origin: dict[str, Any], size: int) -> None:
         self.files.append(Item(content, origin, size))

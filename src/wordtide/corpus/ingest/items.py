@@ -25,12 +25,16 @@ ORIGINS: dict[str, Any] = {
     "folders": pl.List(pl.String),
     "source": pl.String,
     "from_table": pl.Boolean,
+    "nameless": pl.Boolean,
 }
 IN_MEMORY = "memory:"
 """How the origin of a row given in Python starts."""
 FORMAT_1 = "1:"
 """How the version of a document starts while its text is still as format 1 read it."""
-MADE_UP_ID = r"^text-[0-9a-f]{12}$"
+BYTES = pl.col("version").str.strip_prefix(FORMAT_1).str.replace(r"\+.*", "")
+"""A version without the encoding and columns that were named, which follow a plus sign."""
+WHOLE_FILE = ~pl.col("from_table") & (pl.col("siblings") == 1)
+"""`siblings` is the number of documents that the input gave."""
 CHARACTERS_IN_MEMORY = 120_000_000
 
 
@@ -67,24 +71,25 @@ def origin_of(source: Source, study: Path, options: object) -> dict[str, Any]:
         "folders": list(source.folders),
         "source": source.label,
         "from_table": False,
+        "nameless": False,
     }
 
 
-def row_items(documents: Iterable[Document], table: dict[str, Any] | None, weight: float) -> Iterator[Item]:
-    """Rows of a table share its origin. Rows from memory are known by their id, or else by their content."""
-    seen: Counter[str] = Counter()
+def frame_origin(key: object) -> dict[str, Any]:
+    """Rows given in Python have no place to be known by, so each lot has an origin of its own."""
+    return {"origin": f"{IN_MEMORY}{digest(key)}", "folders": [], "source": "python"}
+
+
+def row_items(documents: Iterable[Document], table: dict[str, Any], weight: float) -> Iterator[Item]:
+    """A table's rows share its origin. One without an id is numbered, and marked as nameless."""
+    shared = {flag: table | {"name": None, "from_table": True, "nameless": flag} for flag in (False, True)}
     for number, document in enumerate(documents, 1):
-        if table:
-            origin = table | {"name": None}
-            row_id = document.id or f"{table['stem']}-{number}"
-        else:
-            # Choosing another of a row's columns to date it does not make it another row.
-            in_a_column = document.date in document.metadata.values()
-            content = digest(replace(document, date=None) if in_a_column else document)
-            seen[content] += 1
-            row_id = document.id or f"text-{digest(content, seen[content])[:12]}"
-            origin = {"origin": f"{IN_MEMORY}{row_id}", "version": content, "folders": [], "source": "python"}
-        yield Item(replace(document, id=row_id), origin | {"from_table": True}, weight)
+        origin = shared[not document.id]
+        if "version" not in table:
+            origin = origin | {"version": digest(document)}
+        if not document.id:
+            document = replace(document, id=f"{table.get('stem', 'row')}-{number}")
+        yield Item(document, origin, weight)
 
 
 def by_date(items: Iterable[Item]) -> Iterator[Item]:
