@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from wordtide import Study, WordtideError
 
-WORDS = ["barn", "cheese", "field", "cat", "grain", "hay", "fox", "ship", "sail", "wave", "tide", "storm", "judge", "law", "trial", "song", "drum", "desk"]
+VOCABULARY = "barn cheese field cat grain hay fox ship sail wave tide storm judge law trial song drum desk"
+WORDS = VOCABULARY.split()
 FORMULA = (
     "{} was indicted for stealing, on the first day of May, {}, the goods and chattels of the parish, "
     "in the dwelling house of the same, against the peace of our lord the king, his crown and dignity."
