@@ -1,7 +1,10 @@
 import bz2
 import gzip
+import io
 import lzma
 import pickle
+import tarfile
+import tempfile
 import zipfile
 
 import pytest
@@ -9,6 +12,7 @@ import pytest
 from wordtide.errors import InputError
 from wordtide.read import unpacking
 from wordtide.read.sources import find_sources, stem_of
+from wordtide.read.unpacking import zstd
 
 TEXT = "Η κρίση ήταν μεγάλη.\n".encode() * 50
 
@@ -74,7 +78,7 @@ def test_a_missing_input_is_named(tmp_path, missing):
         find_sources([tmp_path / missing])
 
 
-@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress, zstd.compress])
 def test_compression_is_known_by_content_and_damage_is_reported(tmp_path, compress):
     write(tmp_path, "a.txt", data=compress(TEXT))
     write(tmp_path, "b.txt.gz", data=compress(TEXT)[:-12])
@@ -108,7 +112,7 @@ def test_what_cannot_be_opened_is_still_listed_and_says_why(tmp_path):
     write(tmp_path, "broken.zip", "x.tar.gz")
     pack(tmp_path / "outer.zip", {"inner.zip": b""})
     (tmp_path / "gone.txt").symlink_to(tmp_path / "nothing")
-    reasons = ["cannot be unpacked", "cannot be opened", "not nested", "Unpack it first"]
+    reasons = ["cannot be unpacked", "cannot be opened", "not nested", "cannot be unpacked"]
     for source, reason in zip(find_sources([tmp_path]), reasons, strict=True):
         with pytest.raises(InputError, match=reason):
             source.open()
@@ -136,3 +140,49 @@ def test_any_compression_may_lie_inside_any_other(tmp_path, outer, inner):
 def test_joined_bzip2_streams_are_read_to_the_end(tmp_path):
     write(tmp_path, "a.bz2", data=bz2.compress(TEXT) * 3)
     assert [content(source) for source in find_sources([tmp_path])] == [TEXT * 3]
+
+
+def test_zstd_with_the_longest_window(tmp_path):
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    packed = packer.compress(TEXT) + packer.flush()
+    with pytest.raises(zstd.ZstdError, match="memory"):
+        zstd.decompress(packed)
+    write(tmp_path, "RC_2015-01.zst", data=packed)
+    assert [(s.stem, content(s)) for s in find_sources([tmp_path])] == [("RC_2015-01", TEXT)]
+
+
+def tar_of(members):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for name, data in members.items():
+            entry = tarfile.TarInfo(name)
+            if isinstance(data, str):
+                entry.type, entry.linkname = tarfile.SYMTYPE, data
+                archive.addfile(entry)
+            else:
+                entry.size = len(data)
+                archive.addfile(entry, io.BytesIO(data))
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "compress"), [("c.tar", bytes), ("c.tgz", gzip.compress), ("c.tar.zst", zstd.compress)]
+)
+def test_a_tar_is_read_like_a_zip_and_leaves_nothing_behind(tmp_path, monkeypatch, name, compress):
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
+    members = {"./1850/å.txt.gz": gzip.compress(TEXT), "._a": b"x", "../b.txt": b"b", "link.txt": "b.txt"}
+    write(tmp_path, name, data=compress(tar_of(members)))
+    found = find_sources([tmp_path / name])
+    expected = [(("c", "1850"), "å", TEXT), (("c",), "b", b"b")]
+    assert [(s.folders[1:], s.stem, content(s)) for s in found] == expected
+    sent = pickle.loads(pickle.dumps(found))
+    del found
+    assert not list((tmp_path / "temporary").iterdir())
+    assert [content(source) for source in sent] == [TEXT, b"b"]
+
+
+@pytest.mark.parametrize("length", [700, 1024, 1100])
+def test_a_tar_that_is_cut_short_says_so(tmp_path, length):
+    write(tmp_path, "c.tar", data=tar_of({"a.txt": b"a" * 400, "b.txt": b"b"})[:length])
+    assert "cannot be unpacked" in find_sources([tmp_path])[0].problem

@@ -1,35 +1,36 @@
-"""From what the user names (files, folders, globs, zip archives) to a list of things to read."""
+"""From what the user names (files, folders, globs, archives) to a list of things to read."""
 
 import glob
 import os
+import posixpath
 import re
 import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
 from wordtide.errors import InputError
-from wordtide.read.unpacking import archive_at, explained, open_unpacked
+from wordtide.read.unpacking import archive_at, explained, open_unpacked, plain_tar, tar_entries
 
 EXTENSIONS = (
-    r"(?i)(\.(te?xt|md|pdf|epub|docx?|odt|rtf|x?html?|xml|tei|alto|conllu?|vrt|csv|tsv|tab|jsonl?|ndjson"
-    r"|parquet|xls[xmb]?|ods|gz|bz2|xz|zip|utf-?8))+$"
+    r"(?i)(\.(te?xt|md|pdf|epub|docx?|odt|rtf|x?html?|xml|tei|alto|conllu?|vrt|vert|wlp|tcf|ana|warc|wet|fodt|csv|tsv|tab|jsonl?|ndjson"
+    r"|parquet|xls[xmb]?|ods|gz|bz2|xz|zstd?|zip|utf-?8))+$"
 )
 _LITTER = re.compile(
     r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|\$RECYCLE\.BIN|Icon\r|.*(\.part|\.crdownload|~)",
     re.IGNORECASE,
 )
-_OTHER_ARCHIVES = re.compile(r"\.(tar(\.\w+)?|tgz|7z|rar)$", re.IGNORECASE)
+_TAR = re.compile(r"\.(tar(\.(gz|bz2|xz|zstd?))?|t[gx]z|tbz2?|tzst)$", re.IGNORECASE)
 _STUDY_MARK = "wordtide.json"
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Source:
-    """One file, or one member of a zip archive."""
+    """One file, or one member of an archive."""
 
     path: Path
     member: str | None = None
@@ -40,12 +41,30 @@ class Source:
     size: int = 0
     problem: str | None = None
     """Why it cannot be opened, where listing it already showed that."""
+    tar: str | None = field(default=None, compare=False)
+    """For a member of a tar archive, where the archive lies uncompressed."""
+    corpus: "Source | None" = None
+    """The file of a TEI corpus that includes this one."""
+    tabular: bool | None = None
+    """Whether it is a table, where its content says otherwise than its name."""
 
     def open(self) -> BinaryIO:
         """The unpacked bytes, as a stream. Damage raises InputError, here or while reading."""
         if self.problem:
             raise InputError(self.problem)
-        return open_unpacked(self.path, self.member, self.name)
+        return open_unpacked(self.path, self.member, self.name, self.tar)
+
+    def beside(self, name: str, *, levels_up: int = 0) -> "Source | None":
+        """A file in the same archive, or under this file's folder or the folder so many levels above it."""
+        file = replace(self, name=posixpath.basename(name), stem=stem_of(posixpath.basename(name)))
+        if self.member is None:
+            folder = _real(self.path.parent.joinpath(*[".."] * levels_up))
+            path = _real(folder / name)
+            is_inside = path.is_relative_to(folder) and os.path.isfile(path)  # noqa: PTH113 (long names)
+            return replace(file, path=path, size=path.stat().st_size) if is_inside else None
+        member = posixpath.normpath(posixpath.join(posixpath.dirname(self.member), *[".."] * levels_up, name))
+        members = tar_entries(self.path, self.tar) if self.tar else archive_at(self.path).NameToInfo
+        return replace(file, member=member) if member in members else None
 
 
 def stem_of(name: str) -> str:
@@ -123,8 +142,10 @@ def _walk(folder: Path, names: tuple[str, ...], seen: set[Path]) -> Iterator[tup
 def _sources(path: Path, real: Path, folders: tuple[str, ...], label: str) -> list[Source]:
     def source(parts: Sequence[str], size: int, member: str | None, problem: str | None) -> Source:
         name = _printable(parts[-1])
-        if _OTHER_ARCHIVES.search(name) or (member and name.lower().endswith(".zip")):
-            problem = f"{name} is an archive, and only zips that are not nested are opened. Unpack it first."
+        if member and (_TAR.search(name) or name.lower().endswith(".zip")):
+            problem = (
+                f"{name} is an archive, and only archives that are not nested are opened. Unpack it first."
+            )
         return Source(
             path=real,
             member=member,
@@ -134,38 +155,51 @@ def _sources(path: Path, real: Path, folders: tuple[str, ...], label: str) -> li
             label=label,
             size=size,
             problem=problem,
+            tar=tar if member else None,
         )
 
+    tar = None
     try:
         with explained(path.name):
             size = real.stat().st_size
             if not (real.is_file() or real.is_dir()):
                 raise InputError(f"{path.name} is a pipe or a device. Save its text to a file and add that.")
-            if path.suffix.lower() != ".zip" or _is_package(archive_at(real)):
+            if _TAR.search(path.name):
+                tar = plain_tar(real)
+                listed = [(name, name, entry.size) for name, entry in tar_entries(real, tar).items()]
+            elif path.suffix.lower() == ".zip" and not _is_package(archive_at(real)):
+                listed = [(i.filename, _zip_name(i), i.file_size) for i in archive_at(real).infolist()]
+            else:
                 return [source([path.name], size, None, None)]
-            members = sorted(_members(archive_at(real)), key=lambda member: member[0])
     except InputError as error:
         return [source([path.name], 0, None, _printable(str(error)))]
-    return [source([path.stem, *parts], info.file_size, info.filename, None) for parts, info in members]
+    archive = _TAR.sub("", path.name) if tar else path.stem
+    return [source([archive, *parts], size, member, None) for parts, member, size in sorted(_members(listed))]
 
 
 def _is_package(archive: zipfile.ZipFile) -> bool:
     """EPUB and Office files are zips too."""
-    return bool({"META-INF/container.xml", "[Content_Types].xml"} & set(archive.namelist()))
+    marks = {"META-INF/container.xml", "META-INF/manifest.xml", "[Content_Types].xml"}
+    return bool(marks & set(archive.namelist()))
 
 
-def _members(archive: zipfile.ZipFile) -> Iterator[tuple[list[str], zipfile.ZipInfo]]:
-    studies = tuple(n.removesuffix(_STUDY_MARK) for n in archive.namelist() if Path(n).name == _STUDY_MARK)
-    for info in archive.infolist():
-        name = info.filename.replace("\\", "/")
-        if not info.flag_bits & 0x800:
-            # Some packers write UTF-8 names without saying so.
-            as_utf8 = name.encode("cp437", "replace").decode(errors="replace")
-            name = name if "\ufffd" in as_utf8 else as_utf8
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    name = info.filename.replace("\\", "/")
+    if info.flag_bits & 0x800:
+        return name
+    # Some packers write UTF-8 names without saying so.
+    as_utf8 = name.encode("cp437", "replace").decode(errors="replace")
+    return name if "\ufffd" in as_utf8 else as_utf8
+
+
+def _members(listed: list[tuple[str, str, int]]) -> Iterator[tuple[list[str], str, int]]:
+    """From each entry's key, readable name and size, the files that are neither litter nor in a study."""
+    studies = tuple(name.removesuffix(_STUDY_MARK) for _, name, _ in listed if Path(name).name == _STUDY_MARK)
+    for member, name, size in listed:
         parts = [part for part in name.split("/") if part not in ("", ".", "..")]
-        skipped = name.endswith("/") or info.filename.startswith(studies)
+        skipped = name.endswith("/") or name.startswith(studies)
         if parts and not skipped and not any(map(_LITTER.fullmatch, parts)):
-            yield parts, info
+            yield parts, member, size
 
 
 def _labels(paths: Sequence[Path]) -> list[str]:

@@ -13,7 +13,7 @@ LINES = ["The carts left the town before dawn,", "and the salt was sold by the r
 
 
 def pdf_of(*pages, trailer=""):
-    """A PDF with these lines on each page. PDFium works out the table of offsets."""
+    """A PDF with these lines, or lines at these places, on each page. PDFium works out the table of offsets."""
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -22,6 +22,8 @@ def pdf_of(*pages, trailer=""):
     ]
     for lines in pages:
         content = "BT /F 12 Tf 16 TL 20 70 Td " + "".join(f"({line}) Tj T* " for line in lines) + "ET"
+        if isinstance(lines, dict):
+            content = "".join(f"BT /F 5 Tf {x} {y} Td ({line}) Tj ET " for (x, y), line in lines.items())
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 100]/Contents {len(objects) + 2} 0 R"
             "/Resources<</Font<</F 3 0 R>>>>>>",
@@ -60,6 +62,24 @@ def test_pages_and_hyphens(read, monkeypatch, save):
     [book] = read(save(pdf_of(["a long jour-", "ney home"], [], ["the end"])), "book.txt")
     assert (book.text, book.date, book.repairs) == ("a long jour-\nney home\f\fthe end", None, ())
     assert len(beats) == 3
+
+
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("drop", [0, 3])
+def test_columns_stored_row_by_row_are_read_column_by_column(read, count, drop):
+    columns = [[f"the salt of town {c} and road {r}-" for r in range(4)] for c in range(count)]
+    heading = {
+        (60, 92): "A heading that runs right across the gutters of all the columns on this page of the book"
+    }
+    rows = {(10 + 95 * c, 80 - 7 * r - drop * c): columns[c][r] for r in range(4) for c in range(count)}
+    [book] = read(pdf_of(heading | rows))
+    assert book.text.split("\n") == [*heading.values(), *(line for column in columns for line in column)]
+
+
+def test_speakers_names_stay_beside_their_lines(read):
+    turns = [("ANN", "Have the carts left the town yet?"), ("BEN", "They went off before the dawn.")] * 2
+    page = {(10 + 50 * c, 80 - 7 * r): turn[c] for r, turn in enumerate(turns) for c in (0, 1)}
+    assert read(pdf_of(page))[0].text.split("\n") == [" ".join(turn) for turn in turns]
 
 
 def test_a_gutenberg_book_printed_to_pdf_loses_its_licence(read):

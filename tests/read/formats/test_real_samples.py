@@ -12,7 +12,6 @@ import pytest
         ("alto-v2-hyphens.xml", None, "Ventilationsschachtes,", "Freilegung\nFreilegung"),
         ("page-kant-1784.xml", None, "gewiegelt worden", "( 484 )"),
         ("tei-dta-letter.xml", "1866-06-09", "Liebe Schwester!", "ich bemer\n"),
-        ("tei-parlamint-at-1996.xml", "1996-01-15", "Ich eröffne", "wikidata"),
         ("tei-eltec-novel.xml", "1892", "Jag kallar henne", "ELTeC"),
         ("greek-gud.conllu", None, "σκέφτεται λίγο .\n", "sent_id"),
         ("wasteland.epub", None, "cruellest month", "<"),
@@ -42,3 +41,9 @@ def test_a_newspaper_issue(read_all, shared, tmp_path):
     [issue] = read_all(tmp_path)
     assert (issue.date, issue.metadata["title"], len(issue.repairs)) == ("1824-02-17", "The Statesman.", 3)
     assert issue.text.count("Preleetions") == 1
+
+
+def test_a_sitting_gives_its_speeches(read_all, shared):
+    speeches = read_all(shared / "formats/tei-parlamint-at-1996.xml")
+    facts = [(d.date, d.metadata["author"], d.metadata["party"]) for d in speeches]
+    assert facts == [("1996-01-15", "Fischer, Heinz", "SPÖ")] * 4

@@ -89,4 +89,4 @@ def test_cut_and_oversized_files_are_refused(read, zip_of, monkeypatch, parts):
 
 
 def test_another_zip_is_named_as_such(read, zip_of):
-    assert "neither EPUB nor DOCX" in read(zip_of({"content.xml": "<a/>"}), "book.odt")[0].problem
+    assert "not EPUB, DOCX or ODT" in read(zip_of({"a.xml": "<a/>"}), "book.odt")[0].problem

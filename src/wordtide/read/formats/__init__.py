@@ -2,20 +2,20 @@
 
 import importlib
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from wordtide.errors import InputError, SettingError, WordtideError
 from wordtide.read.document import Document
-from wordtide.read.formats import gutenberg
-from wordtide.read.formats.sniff import format_of, head_of, is_pdf, root_of
+from wordtide.read.formats import gutenberg, nexis
+from wordtide.read.formats.grouping import ROOT_BYTES, group
+from wordtide.read.formats.limits import head_of
+from wordtide.read.formats.sniff import format_of, is_pdf
 from wordtide.read.sources import Source
 from wordtide.settings import Intake
 
 __all__ = ["group", "is_risky", "read"]
 
-ROOT_BYTES = 4096
-BOOKS = frozenset({"plain", "html", "zipped", "pdf"})
-"""The readers of formats in which Gutenberg's books go round."""
+BOOKS = frozenset({"plain", "html", "zipped", "pdf", "rtf"})
+"""The readers of formats in which Gutenberg's books and Nexis's exports go round."""
 
 
 def never(text: str) -> bool:
@@ -34,7 +34,10 @@ def read(source: Source, intake: Intake, *, garbled: Callable[[str], bool] = nev
         extras = (garbled,) if name == "pdf" else ()
         for document in reader.read(source, intake, *extras):
             count += 1
-            yield gutenberg.strip(document) if name in BOOKS and not intake.as_is else document
+            if name not in BOOKS or intake.as_is:
+                yield document
+            else:
+                yield from nexis.articles(document) or [gutenberg.strip(document)]
         if count:
             return
         problem = "The file holds markup but no text. Check that it was exported in full."
@@ -48,24 +51,6 @@ def read(source: Source, intake: Intake, *, garbled: Callable[[str], bool] = nev
             "It may be damaged: download or export it again."
         )
     yield Document(text="", id="rest" if count else None, problem=problem)
-
-
-def group(sources: list[Source]) -> list[Source]:
-    """Leave out the pages that a METS file among the sources claims, since it reads them itself."""
-    taken: set[tuple[Path, str | None]] = set()
-    for source in sources:
-        try:
-            if (source.path, source.member) in taken or root_of(head_of(source, ROOT_BYTES)) != "mets":
-                continue
-            from wordtide.read.formats.mets import claimed
-
-            files = claimed(source)
-        except (InputError, OSError, ValueError):
-            continue  # Reading it will give the reason.
-        own = {(source.path, source.member)}
-        # Of two METS files for the same pages, the first is read.
-        taken |= own if files and files <= taken else files - own
-    return [source for source in sources if (source.path, source.member) not in taken]
 
 
 def is_risky(source: Source) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from wordtide.errors import InputError
 from wordtide.read.document import Document
 from wordtide.read.formats.header import numbered
+from wordtide.read.formats.parlamint import speech_table
 from wordtide.read.formats.tokens import LONGEST_SENTENCE, Text, lines_of
 from wordtide.read.sources import Source
 from wordtide.settings import Intake
@@ -16,10 +17,10 @@ FIELD = re.compile(r"#\s*(?:(?:meta::|newdoc[ _])(\w+)|(date|year|title|author|g
 
 
 def read(source: Source, intake: Intake) -> Iterator[Document]:
-    return numbered(_texts(lines_of(source, intake.encoding)))
+    return numbered(_texts(lines_of(source, intake.encoding), speech_table(source)))
 
 
-def _texts(lines: Iterable[str]) -> Iterator[Document]:
+def _texts(lines: Iterable[str], speeches: dict[str, dict[str, str]]) -> Iterator[Document]:
     text = Text()
     text.attributes = attributes = {}
     for number, line in enumerate(lines, 1):
@@ -27,7 +28,7 @@ def _texts(lines: Iterable[str]) -> Iterator[Document]:
         if line.startswith("#"):
             if start := NEW_DOCUMENT.match(line):
                 yield from text.end()
-                text.attributes = attributes = {"id": start[1] or ""}
+                text.attributes = attributes = {**speeches.get(start[1], {}), "id": start[1] or ""}
             elif field := FIELD.match(line):
                 attributes.setdefault(field[1] or field[2], field[3])
         elif not line.strip():

@@ -29,11 +29,17 @@ ROLES: dict[str, str | None] = {
 }
 FURNITURE = re.compile(r"navigation|contentinfo|pagenum|pageno|transnote|(doc-)?(pagebreak|noteref)")
 LABELS = ("class", "role", "epub:type", "{http://www.idpf.org/2007/ops}type")
-CHARSET = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)=["']?([\w-]+)""", re.IGNORECASE)
+CHARSET = re.compile(
+    rb"""(?:(?:<meta[^>]+|^[\w/+]+; *)charset|<\?xml[^>]+encoding)=["']?([\w-]+)""", re.IGNORECASE
+)
 
 
 def read(source: Source, intake: Intake) -> Iterator[Document]:
-    root = parse(whole(source, MAX_MARKUP_BYTES), intake.encoding)
+    if (page := document(parse(whole(source, MAX_MARKUP_BYTES), intake.encoding))).text:
+        yield page
+
+
+def document(root: Element) -> Document:
     meta = {
         re.sub(r"^(dc|dcterms)[.:]", "", (tag.get("name") or tag.get("property") or "").lower()): content
         for tag in root.iter("meta")
@@ -47,13 +53,14 @@ def read(source: Source, intake: Intake) -> Iterator[Document]:
         "released": released,
     }
     date = own or meta.get("citation_publication_date") or meta.get("article:published_time", "")[:10]
-    if text := text_of(root):
-        yield Document(text=text, date=date or None, metadata=filled(metadata))
+    return Document(text=text_of(root), date=date or None, metadata=filled(metadata))
 
 
-def parse(data: bytes, encoding: str | None) -> Element:
+def parse(data: bytes, encoding: str | None, served_as: bytes = b"") -> Element:
+    """`served_as` is the Content-Type that a server sent with the page."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(decode(data, encoding, declared=_declared(data)).encode(), parser)
+    declared = declared_in(served_as) or declared_in(data)
+    root = etree.fromstring(decode(data, encoding, declared=declared).encode(), parser)
     if any("depth" in fault.message for fault in parser.error_log.filter_from_fatals()):
         raise InputError(
             f"The HTML is nested over {MAX_HTML_DEPTH:,} levels deep, the limit. Save it as text."
@@ -61,7 +68,7 @@ def parse(data: bytes, encoding: str | None) -> Element:
     return etree.Element("html") if root is None else root
 
 
-def _declared(data: bytes) -> str | None:
+def declared_in(data: bytes) -> str | None:
     """The code page that the page names."""
     label = CHARSET.search(data, 0, 4096)
     if not label:

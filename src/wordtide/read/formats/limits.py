@@ -29,6 +29,20 @@ def blocks_of(source: Source, size: int = BLOCK_BYTES) -> Iterator[bytes]:
         yield from iter(partial(getattr(stream, "read1", stream.read), size), b"")
 
 
+def head_of(source: Source, size: int = BLOCK_BYTES) -> bytes:
+    """The first bytes or, if a packed file breaks among them, those before the break."""
+    head = b""
+    try:
+        for block in blocks_of(source, size):
+            head += block
+            if len(head) >= size:
+                break
+    except InputError:
+        if not head:
+            raise
+    return head[:size]
+
+
 def whole(source: Source, limit: int = MAX_WHOLE_BYTES) -> bytes:
     """All of a file, counting its bytes rather than trusting a stated size."""
     blocks = []

@@ -1,10 +1,8 @@
 """METS: one dated document from the ALTO or PAGE files that it lists."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -17,7 +15,7 @@ from wordtide.read.sources import Source
 from wordtide.settings import Intake
 
 PAGE_READERS = {"alto": alto.text_of, "PcGts": page.text_of}
-PACKED = ("", ".gz", ".bz2", ".xz")
+PACKED = ("", ".gz", ".bz2", ".xz", ".zst")
 ROLES = {"author": {"aut", "author", "cre"}, "translator": {"trl", "translator"}}
 EDITOR = {"edt", "editor"}
 
@@ -96,21 +94,7 @@ def _locate(mets: Source, href: str) -> Source | None:
     """The file that an address means. An absolute path or URL is looked for by its last parts only."""
     parts = unquote(urlsplit(href.replace("\\", "/")).path).strip("/").split("/")
     names = dict.fromkeys("/".join(parts[start:]) + ending for start in (0, -2, -1) for ending in PACKED)
-    return next((file for name in names if (file := _beside(mets, name))), None)
-
-
-def _beside(mets: Source, name: str) -> Source | None:
-    file = replace(mets, name=posixpath.basename(name))
-    if mets.member is None:
-        path = Path(os.path.realpath(mets.path.parent / name))
-        is_inside = path.is_relative_to(os.path.realpath(mets.path.parent)) and path.is_file()
-        return replace(file, path=path, size=path.stat().st_size) if is_inside else None
-    file = replace(file, member=posixpath.normpath(posixpath.join(posixpath.dirname(mets.member), name)))
-    try:
-        file.open().close()
-    except KeyError:
-        return None
-    return file
+    return next((file for name in names if (file := mets.beside(name))), None)
 
 
 def _date(root: Element) -> str | None:

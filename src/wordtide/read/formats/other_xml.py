@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wordtide.read.document import Document
-from wordtide.read.formats import flow, tei_text
+from wordtide.read.formats import flow, odt, tei_text
 from wordtide.read.formats.header import date_among, filled, numbered
 from wordtide.read.formats.markup import Element, local, tree
 from wordtide.read.sources import Source
@@ -12,6 +12,8 @@ from wordtide.settings import Intake
 
 def read(source: Source, intake: Intake) -> Iterator[Document]:
     root = tree(source, intake.encoding)
+    if "opendocument" in root.tag:
+        return iter([odt.from_trees(root, root)])
     # A list of dated texts, such as Sparv takes as input, must not become one undated text.
     is_list = len(root) and not _is_mixed(root) and all(date_among(child.attrib) for child in root)
     return numbered(document for document in map(_document, root if is_list else [root]) if document.text)

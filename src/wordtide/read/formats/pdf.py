@@ -15,6 +15,7 @@ from wordtide.read.document import Document
 from wordtide.read.formats import ocr
 from wordtide.read.formats.header import filled
 from wordtide.read.formats.limits import whole
+from wordtide.read.formats.pdf_columns import by_column
 from wordtide.read.sources import Source
 from wordtide.read.unpacking import is_packed
 from wordtide.settings import Intake
@@ -87,7 +88,8 @@ def _text_layer(book: pdfium.PdfDocument) -> tuple[list[str], set[int], list[int
         text = ""
         try:
             with closing(book[number]) as page:
-                text = page.get_textpage().get_text_range().strip()
+                layer = page.get_textpage()
+                text = by_column(layer) or layer.get_text_range().strip()
                 if len(text) <= STAMP_CHARACTERS and _is_picture(page, bare=not text):
                     scanned.add(number)
         except pdfium.PdfiumError:

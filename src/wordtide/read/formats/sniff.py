@@ -5,23 +5,13 @@ from pathlib import PurePath
 
 from wordtide.errors import InputError
 from wordtide.read.decoding import as_ascii
-from wordtide.read.formats.limits import blocks_of
+from wordtide.read.formats.limits import head_of
+from wordtide.read.formats.refusals import refuse_by_root, refuse_by_signature
+from wordtide.read.formats.tagged import layout_of
 from wordtide.read.sources import Source
 
-HEAD_BYTES = 1 << 16
 SHORT_REPLY_BYTES = 500
 
-RESAVE = "Save it as DOCX, PDF or plain text, and add that."
-BIND = "Put the page images into one PDF, which can be read by OCR."
-UNSUPPORTED = (
-    (rb"\xd0\xcf\x11\xe0", "an old Word file (.doc), or an Office file with a password", RESAVE),
-    (rb"\{\\rtf", "an RTF file", RESAVE),
-    (rb"%!PS", "a PostScript file", "Convert it to PDF, and add that."),
-    (rb"AT&TFORM", "a DjVu file", "Convert it to PDF, and add that."),
-    (rb"(?s).{60}BOOKMOBI", "a Kindle book", "Convert it to EPUB, and add that."),
-    (rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|\0\0\0\x0cjP|(?s:RIFF....WEBP)", "an image", BIND),
-    (rb"Rar!\x1a|7z\xbc\xaf", "a RAR or 7z archive", "Unpack it, and add the folder."),
-)
 READER_OF_ROOT = {
     "tei": "tei",
     "tei.2": "tei",
@@ -31,10 +21,14 @@ READER_OF_ROOT = {
     "mets": "mets",
     "pcgts": "page",
     "html": "html",
+    "d-spin": "tcf",
 }
 HTML_FRAGMENT = re.compile(
     r"head|body|meta|link|title|style|script|div|span|p|br|h[1-6]|pre|center|font|table|ul|a"
 )
+WARC = re.compile(rb"WARC/\d\.\d+\r?\n|filedesc://")
+COHA_TEXT = re.compile(rb"(?:@@|##)\d{4,}\s")
+PARLAMINT_LINE = re.compile(rb"[^\s<#]+\t")
 
 PROLOGUE = rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+"
 ROOT = re.compile(PROLOGUE + rb"<(?:[\w.-]+:)?([a-z_][\w.-]*)[\s/>]", re.DOTALL | re.IGNORECASE)
@@ -45,22 +39,8 @@ SPARV_TOKEN = re.compile(rb"<(?:token|w)[\s>]")
 TEXT_AFTER_TOKEN = re.compile(rb"</(?:token|w)>\s*[^\s<]")
 
 
-def head_of(source: Source, size: int = HEAD_BYTES) -> bytes:
-    """The first bytes or, if a packed file breaks among them, those before the break."""
-    head = b""
-    try:
-        for block in blocks_of(source, size):
-            head += block
-            if len(head) >= size:
-                break
-    except InputError:
-        if not head:
-            raise
-    return head[:size]
-
-
 def is_pdf(head: bytes) -> bool:
-    return re.search(rb"%PDF-\d\.\d *[\r\n%]", head[:1024]) is not None
+    return not WARC.match(head) and re.search(rb"%PDF-\d\.\d *[\r\n%]", head[:1024]) is not None
 
 
 def root_of(head: bytes) -> str | None:
@@ -76,14 +56,18 @@ def format_of(source: Source, *, as_is: bool) -> str:
         raise InputError("The file is empty. Download or export it again.")
     if head.startswith(b"PK\3\4"):
         return "zipped"
+    if WARC.match(head):
+        return "warc"
     if is_pdf(head):
         return "pdf"
-    for signature, kind, advice in UNSUPPORTED:
-        if re.match(signature, head):
-            raise InputError(f"The file is {kind}, which Wordtide does not read. {advice}")
+    if as_ascii(head).startswith(b"{\\rtf"):
+        return "rtf"
+    refuse_by_signature(head)
     suffix = PurePath(source.name).suffix.lower()
     name = _text_format(as_ascii(head), as_is=as_is, is_txt=suffix == ".txt")
-    if suffix in {".pdf", ".epub", ".docx"} and (name == "html" or len(head) < SHORT_REPLY_BYTES):
+    if name == "plain" and is_parlamint_text(source, head):
+        return "parlamint"
+    if suffix in {".pdf", ".epub", ".docx", ".odt"} and (name == "html" or len(head) < SHORT_REPLY_BYTES):
         kind, proper = ("a web page", ".html") if name == "html" else ("a short message", ".txt")
         raise InputError(
             f"The file is named {suffix} but holds {kind}, as a failed download does. "
@@ -92,10 +76,19 @@ def format_of(source: Source, *, as_is: bool) -> str:
     return name
 
 
+def is_parlamint_text(source: Source, head: bytes) -> bool:
+    head = as_ascii(head)
+    is_named = source.name.startswith("ParlaMint") or head.startswith(b"ParlaMint")
+    return is_named and PARLAMINT_LINE.match(head) is not None and not head.startswith(b"Text_ID")
+
+
 def _text_format(head: bytes, *, as_is: bool, is_txt: bool) -> str:
     root = root_of(head)
+    if root is None and CONLLU.match(head + b"\n"):
+        return "conllu"
     if root is None:
-        return "conllu" if CONLLU.match(head + b"\n") else "plain"
+        return "tagged" if layout_of(head) else "coha_text" if COHA_TEXT.match(head) else "plain"
+    refuse_by_root(root, head)
     if root in READER_OF_ROOT:
         return READER_OF_ROOT[root]
     if head[:14].lower() == b"<!doctype html":
@@ -104,6 +97,8 @@ def _text_format(head: bytes, *, as_is: bool, is_txt: bool) -> str:
         return "sparv"
     if b"<!-- #vrt" in head or VRT_COLUMNS.search(head) or VRT_WORDS.search(head):
         return "vrt"
+    if layout_of(head):
+        return "tagged"
     if head.startswith((b"<?xml", b"<!DOCTYPE")):
         return "other_xml"
     if not as_is and HTML_FRAGMENT.fullmatch(root):

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from wordtide.errors import InputError
 from wordtide.read.document import Document
-from wordtide.read.formats import tei_header, tei_text
+from wordtide.read.formats import old_bailey, parliament, tei_header, tei_text
+from wordtide.read.formats.companions import corpus_header, speaker_lists
 from wordtide.read.formats.header import numbered
 from wordtide.read.formats.limits import BLOCK_BYTES, MAX_MARKUP_BYTES, blocks_of, too_large
 from wordtide.read.formats.markup import Element, finished, id_of, local
@@ -26,16 +27,27 @@ def _texts(source: Source, encoding: str | None) -> Iterator[Document]:
             raise too_large(MAX_MARKUP_BYTES)
         for element in elements:
             found = True
-            yield from _documents(element)
+            yield from _documents(element, source)
             element.clear()
     if not found:
         raise InputError("This TEI corpus file holds no text: it only lists other files. Add those files.")
 
 
-def _documents(tei: Element) -> list[Document]:
+def _documents(tei: Element, source: Source) -> list[Document]:
     headers = [e[0] for e in (tei, *tei.iterancestors()) if len(e) and local(e[0]) == "teiHeader"]
-    described = replace(tei_header.described(headers, tei), id=id_of(tei))
-    documents = tei_text.transcribed(tei, described)
-    if not documents[0].text:
-        return [replace(described, problem="The TEI has a header but no text. Add the transcription.")]
-    return documents
+    if source.corpus:
+        headers.append(corpus_header(source.corpus))
+    whole = replace(tei_header.described(headers, tei), id=id_of(tei))
+    if parliament.is_sitting(tei):
+        parts = list(parliament.speeches(tei, whole, speaker_lists(source)))
+    else:
+        parts = list(old_bailey.accounts(tei, whole))
+    documents = []
+    for part, described in parts:
+        documents += tei_text.transcribed(part, described)
+        part.clear(keep_tail=True)
+    # Between the parts there are mostly headings, but paragraphs are text.
+    if not parts or tei.find("{*}text//{*}p") is not None:
+        documents += tei_text.transcribed(tei, replace(whole, id="other") if parts else whole)
+    problem = "The TEI has a header but no text. Add the transcription."
+    return [document for document in documents if document.text] or [replace(whole, problem=problem)]

@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import TextIO
 
 from wordtide.errors import InputError
 from wordtide.read.document import Document
@@ -16,6 +17,8 @@ LONGEST_SENTENCE = 10_000
 """Tokens without sentence marks are cut into lines of about this length."""
 LONGEST_LINE = 1 << 20
 NO_LEMMA = "_"
+FULL_STOPS = frozenset({".", "!", "?", "...", "…", "。", "！", "？", "؟"})
+"""These end a sentence in a file that marks none."""
 UNKEPT = DATE_KEYS | {"id", "timefrom", "timeto"}
 
 
@@ -83,26 +86,47 @@ def _plain(value: str) -> str:
 @lru_cache(maxsize=1 << 17)
 def lemma_from(value: str | None) -> str:
     """The lemma or, from a set such as |den här|den|, the first that is a single word."""
-    if not value or value in ("__UNDEF__", "<unknown>"):
+    if not value or value in ("__UNDEF__", "<unknown>", "@card@", "@ord@"):
         return NO_LEMMA
     if not (value.startswith("|") and value.endswith("|")):
-        return value
+        return value.partition("|")[0] or value
     single = (lemma for lemma in value.split("|") if lemma and " " not in lemma and "_" not in lemma)
     return re.sub(r"(?<=\D):\d+$", "", next(single, NO_LEMMA))
+
+
+def lemma_column(rows: Sequence[Sequence[str]], word: int) -> int | None:
+    """The first column after the word that resembles it, past one that only repeats it."""
+    rows = [row for row in rows if len(row) > word and row[word][:1].isalpha()]
+    alike = [
+        column
+        for column in range(word + 1, max(map(len, rows), default=0))
+        if sum(lemma_from(cell(row, column))[:2].lower() == row[word][:2].lower() for row in rows)
+        >= 0.3 * len(rows)
+    ]
+    if len(alike) > 1 and alike[1] == alike[0] + 1:
+        repeats = sum(cell(row, alike[0]).lower() == row[word].lower() for row in rows)
+        return alike[1] if repeats > 0.9 * len(rows) else alike[0]
+    return alike[0] if alike else None
+
+
+def cell(row: Sequence[str], column: int | None) -> str:
+    return "" if column is None or column >= len(row) else row[column]
 
 
 def lines_of(source: Source, encoding: str | None) -> Iterator[str]:
     """The lines of a format that is UTF-8 by definition, without their ends."""
     with source.open() as stream, io.TextIOWrapper(stream, encoding or "utf-8") as text:
         try:
-            while line := text.readline(LONGEST_LINE):
-                if len(line) == LONGEST_LINE:
-                    raise InputError(
-                        f"A line is over {LONGEST_LINE:,} characters long. Give one token a line."
-                    )
-                yield line.rstrip(" \n").lstrip("\ufeff")
+            yield from limited_lines(text)
         except UnicodeError as error:
             raise InputError(
                 f"The file is cut short or is not {encoding or 'UTF-8'} text, which its format calls for. "
                 "Save it as UTF-8 or name its encoding, as in --encoding cp1252 or --encoding utf-16."
             ) from error
+
+
+def limited_lines(text: TextIO) -> Iterator[str]:
+    while line := text.readline(LONGEST_LINE):
+        if len(line) == LONGEST_LINE:
+            raise InputError(f"A line is over {LONGEST_LINE:,} characters long, the limit. Divide it.")
+        yield line.rstrip(" \r\n").lstrip("\ufeff")

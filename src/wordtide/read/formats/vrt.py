@@ -7,14 +7,23 @@ from xml.sax.saxutils import unescape
 from wordtide.errors import InputError
 from wordtide.read.document import Document
 from wordtide.read.formats.header import numbered
-from wordtide.read.formats.tokens import LONGEST_SENTENCE, NO_LEMMA, Text, lemma_from, lines_of
+from wordtide.read.formats.parlamint import speech_columns
+from wordtide.read.formats.tokens import (
+    FULL_STOPS,
+    LONGEST_SENTENCE,
+    Text,
+    cell,
+    lemma_column,
+    lemma_from,
+    lines_of,
+)
 from wordtide.read.sources import Source
 from wordtide.settings import Intake
 
 TAG = re.compile(r"\s*<(/?)([\w:.-]+|[!?])(.*)>\s*$")
 ATTRIBUTE = re.compile(r"""([\w:.-]+)=(["'])(.*?)\2""")
 COLUMN_NAMES = re.compile(r"#vrt positional-attributes:(.*?)--")
-TEXTS = frozenset({"text", "doc"})
+TEXTS = frozenset({"text", "doc", "speech"})
 LINE_ENDS = frozenset({"sentence", "s", "paragraph", "p"})
 QUOTES = {"&quot;": '"', "&apos;": "'"}
 SAMPLE_ROWS = 200
@@ -28,6 +37,7 @@ def read(source: Source, intake: Intake) -> Iterator[Document]:
 def _texts(lines: Iterable[str], word: int, lemma: int | None) -> Iterator[Document]:
     text = Text()
     open_texts: list[dict[str, str]] = []
+    has_sentences = False
     for line in lines:
         if tag := TAG.match(line):
             closing, name, rest = tag.groups()
@@ -36,14 +46,16 @@ def _texts(lines: Iterable[str], word: int, lemma: int | None) -> Iterator[Docum
                 if closing:
                     del open_texts[-1:]
                 elif not rest.endswith("/"):
-                    open_texts.append({key: unescape(v, QUOTES) for key, _, v in ATTRIBUTE.findall(rest)})
+                    stated = {key: unescape(v, QUOTES) for key, _, v in ATTRIBUTE.findall(rest)}
+                    open_texts.append(speech_columns(stated) if name == "speech" else stated)
                 text.attributes = {key: value for level in open_texts for key, value in level.items()}
             elif name in LINE_ENDS:
+                has_sentences = has_sentences or name in ("s", "sentence")
                 yield from text.end_sentence()
         elif len(cells := (unescape(line, QUOTES) if "&" in line else line).split("\t")) > word:
             text.words.append(cells[word])
-            text.lemmas.append(NO_LEMMA if lemma is None or lemma >= len(cells) else lemma_from(cells[lemma]))
-            if len(text.words) >= LONGEST_SENTENCE:
+            text.lemmas.append(lemma_from(cell(cells, lemma)))
+            if len(text.words) >= LONGEST_SENTENCE or (not has_sentences and cells[word] in FULL_STOPS):
                 yield from text.end_sentence()
     if open_texts:
         raise InputError("The file ends inside a text, so it is cut short. Download or export it again.")
@@ -62,8 +74,4 @@ def _columns(lines: Iterable[str]) -> tuple[int, int | None]:
             rows.append(line.split("\t"))
         if len(rows) == SAMPLE_ROWS:
             break
-    shares = {
-        column: sum(lemma_from(row[column])[:2].lower() == row[0][:2].lower() for row in rows) / len(rows)
-        for column in range(1, min(map(len, rows), default=0))
-    }
-    return 0, next((column for column, share in shares.items() if share >= 0.3), None)
+    return 0, lemma_column(rows, 0)

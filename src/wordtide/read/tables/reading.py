@@ -15,13 +15,17 @@ from wordtide.read.tables.headers import distinct_names
 
 PART_SIZE = 4 << 20
 """Characters in a part of a table. Memory use follows this, and not the size of the table."""
-_TABLE_NAME = re.compile(r"\.(csv|tsv|tab|jsonl?|ndjson|parquet|xls[xmb]?|ods)(\.(txt|gz|bz2|xz))*$", re.I)
+_TABLE_NAME = re.compile(
+    r"\.(csv|tsv|tab|jsonl?|ndjson|parquet|xls[xmb]?|ods)(\.(txt|gz|bz2|xz|zstd?))*$", re.I
+)
 _MARKUP = re.compile(rb"<(!doctype|\?xml|html|table)\b", re.I)
 _START_BYTES = 1 << 14
 
 
 def is_table(source: Source) -> bool:
     """By its extension or, if it has no known one, by its first bytes."""
+    if source.tabular is not None:
+        return source.tabular
     if source.stem != source.name:
         return bool(_TABLE_NAME.search(source.name))
     with suppress(InputError):
