@@ -19,6 +19,81 @@ class Fact:
         return ""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Scope(Fact):
+    """The periods or groups that an answer is about."""
+
+    periods: tuple[str, ...]
+    of_groups: bool
+
+    @property
+    def sentence(self) -> str:
+        first, last, count = self.periods[0], self.periods[-1], len(self.periods)
+        if count > 2:
+            return f"Scanning {count} periods, {first} to {last}, and testing each word where it turned most."
+        if self.of_groups:
+            terms = f"Gained and new mean found in {last}, and lost means found in {first}."
+            return f"Comparing {first} with {last}. {terms}"
+        return f"Comparing {first} with {last}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Scope):
+    """A scope that the table itself does not show, and so needs a note."""
+
+    def __str__(self) -> str:
+        return self.sentence
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unit(Fact):
+    """The unit of evidence: who or what gets one vote."""
+
+    name: str
+    """author, document, block or the name of a metadata column."""
+    counts: tuple[int, ...]
+    """How many there are on each of two sides, or in all of a longer series. For blocks, the documents."""
+    block_tokens: int | None = None
+    caveat: str = ""
+
+    def __str__(self) -> str:
+        counts = " against ".join(f"{count:,}" for count in self.counts)
+        if self.block_tokens:
+            unit = f"a block of about {self.block_tokens:,} words, because there are too few documents ({counts})"
+        elif len(self.counts) == 1:
+            unit = f"the {self.name} ({counts} in all)"
+        else:
+            unit = f"the {self.name} ({counts})"
+        return f"The unit of evidence is {unit}. {self.caveat}".strip()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample(Fact):
+    """The part of the text that was tested, where there was too much for all of it."""
+
+    tokens: int
+    of_tokens: int
+
+    def __str__(self) -> str:
+        return (
+            f"The test, and its counts, rest on a fixed sample of documents: {self.tokens:,} of "
+            f"{self.of_tokens:,} tokens. Narrower selections are sampled less."
+        )
+
+
+@dataclass(frozen=True)
+class Caution(Fact):
+    """A reason to doubt an answer, or a gap in it, and what to do about that."""
+
+    problem: str
+    remedy: str = ""
+    word: str | None = None
+    """The word that it is about, if only one."""
+
+    def __str__(self) -> str:
+        return f"{self.problem} {self.remedy}".strip()
+
+
 Note = str | Fact
 """A plain string will do for a remark that no code needs to understand."""
 SomeFact = TypeVar("SomeFact", bound=Fact)
@@ -31,8 +106,12 @@ class Answer(NamedTuple):
     notes: list[Note]
 
 
+def facts_in(notes: Iterable[Note], kind: type[SomeFact]) -> list[SomeFact]:
+    return [note for note in notes if isinstance(note, kind)]
+
+
 def fact_in(notes: Iterable[Note], kind: type[SomeFact]) -> SomeFact | None:
-    return next((note for note in notes if isinstance(note, kind)), None)
+    return next(iter(facts_in(notes, kind)), None)
 
 
 def written(notes: Iterable[Note]) -> list[str]:

@@ -187,8 +187,10 @@ def flags(settings: Intake | Plan | Training | Wording) -> list[str]:
         name, value = field.name.replace("_", "-"), getattr(settings, field.name)
         if isinstance(value, Wording | Training):
             words += flags(value)
+        elif value == field.default:
+            continue
         elif isinstance(value, bool):
-            words += [f"--{name}" if value else f"--no-{name}"] * (value != field.default)
-        elif isinstance(value, int | float | str) and value != field.default:
+            words.append(f"--{name}" if value else f"--no-{name}")
+        elif isinstance(value, int | float | str):
             words += [f"--{name}", str(value)]
     return words

@@ -17,7 +17,7 @@ def choose(authors, column=None, **columns):
 def test_authors_are_matched_whatever_their_case_and_may_be_on_both_sides():
     units = choose([f"Anna {n}" for n in range(10)] + [f" anna  {n}" for n in range(10)])
     assert (units.name, units.of_document.tolist()) == ("author", [*range(10), *range(10)])
-    assert "10 against 10" in units.note
+    assert "10 against 10" in str(units.note)
 
 
 @pytest.mark.parametrize(
@@ -39,13 +39,13 @@ def test_each_anonymous_text_is_its_own_unit(nobody):
 def test_the_fallback_is_explained(authors, name, words):
     units = choose(authors)
     assert units.name == name
-    assert words in units.note
+    assert words in str(units.note)
 
 
 def test_a_column_overrides():
     units = choose(list("abcdefghijklmnopqrst"), "town", town=[1, 2, 3, 4, 5] * 4)
     assert (units.name, len(set(units.of_document))) == ("town", 5)
-    assert "hardly" in units.note
+    assert "hardly" in str(units.note)
 
 
 @pytest.mark.parametrize(("column", "words"), [("party", "only 1 on one side"), ("twon", "Choose from: id")])

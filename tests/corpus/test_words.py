@@ -92,3 +92,26 @@ def test_a_stream_holds_the_texts_word_for_word(tmp_path_factory, texts):
     starts = stream.sentence_starts
     sentences = [[stream.words[i] for i in stream.ids[a:b]] for a, b in pairwise(starts)]
     assert sentences == [sentence for text in reversed(texts) for sentence in text]
+
+
+def test_counts_and_sentences_agree_on_a_word_typed_without_accents(study):
+    sea = " ".join(f"Η θάλασσα {n} λάμπει." for n in range(30))
+    study.add([(f"{sea} Μια θαλασσα. Λέει πως ξέρει πώς, και πως φεύγει.", 1990)], language="el")
+    for query, expected in (("θαλασσα", {"θάλασσα": 30}), ("πως", {"πως": 2}), ("πως|πώς", {"πως|πώς": 3})):
+        assert counts(study, query) == expected
+        assert len(study.examples(query, every=True)) == sum(expected.values())
+    assert '"πώς" is counted apart' in study.frequency("πως").notes[0]
+
+
+def test_a_concept_counts_each_of_its_uses_once(study):
+    study.add([("The Cold War was a war. Warships came, and peace. Nations slept.", 1960)], language="en")
+    concept = "cold war | war* | peace | truce"
+    assert counts(study, concept, "war") == {"cold war|war*|peace|truce": 4, "war": 2}
+    found = study.examples(concept, every=True)
+    assert found["match"] == ["Cold War", "war", "Warships", "peace"]
+    assert '"truce" does not occur' in found.notes[0]
+    study.train(**TINY)
+    with pytest.raises(WordNotFound, match="is a concept"):
+        study.neighbours(concept)
+    with pytest.raises(WordNotFound, match="holds no word"):
+        study.frequency("|")

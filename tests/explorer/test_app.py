@@ -8,7 +8,7 @@ import pytest
 import urllib3
 from lxml import html
 
-from wordtide.explorer.query import Query
+from wordtide.explorer.address import Address
 from wordtide.explorer.questions import QUESTIONS
 from wordtide.explorer.server import listen
 
@@ -153,6 +153,6 @@ def test_a_part_that_needs_other_words_says_so(site):
 
 def test_imported_vectors_have_neighbours_and_no_counts(mice, study, tmp_path):
     study.import_vectors([tmp_path / row.file for row in mice.export_aligned(tmp_path)])
-    near = QUESTIONS["neighbours"].ask(study.inquiry, Query(w=("mouse",))).table
+    near = QUESTIONS["neighbours"].ask(study.inquiry, Address(w=("mouse",))).table
     assert near["period"].unique(maintain_order=True).to_list() == invented.PERIODS
     assert study.stability("mouse")["count"] == study.neighbour_table("mouse")["count"] == [None, None]

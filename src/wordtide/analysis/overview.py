@@ -6,7 +6,7 @@ from wordtide.analysis.units import unit_names
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Periods
 from wordtide.corpus.selection import find_column, select
-from wordtide.facts import Answer, Note
+from wordtide.facts import Answer, Caution, Note
 
 _EXAMPLES_NAMED = 3
 
@@ -42,10 +42,9 @@ def summary(rows: pl.DataFrame) -> list[Note]:
         named = " Also ".join(f"{name}: {reason}" for name, reason in cases.select("id", "reason").rows())
         notes.append(f"{len(group):,} set aside ({group['verdict'][0]}), such as {named}")
     if len(undated := used.filter(pl.col("year").is_null())):
-        notes.append(
-            f"{len(undated):,} undated, and so in no period, such as {', '.join(undated['id'].head(_EXAMPLES_NAMED))}. "
-            "Give dates with --metadata or --date."
-        )
+        named = ", ".join(undated["id"].head(_EXAMPLES_NAMED))
+        problem = f"{len(undated):,} undated, and so in no period, such as {named}."
+        notes.append(Caution(problem, "Give dates with --metadata or --date."))
     return notes
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from wordtide.corpus.selection import find_column
 from wordtide.errors import SettingError, StudyError
+from wordtide.facts import Unit
 from wordtide.statistics.arrays import Integers
 from wordtide.statistics.method import METHOD
 from wordtide.statistics.units import Units, units_by_cut
@@ -63,14 +64,8 @@ def choose_units(
         return int(before[best]), int(after[best])
 
     def by(name: str, units: Integers, caveat: str = "") -> Units:
-        count = (
-            "{:,} against {:,}".format(*tally(units))
-            if len(text) == 2
-            else f"{len(np.unique(units)):,} in all"
-        )
-        return Units(
-            name=name, of_document=units, note=f"The unit of evidence is the {name} ({count}).{caveat}"
-        )
+        counts = tally(units) if len(text) == 2 else (len(np.unique(units)),)
+        return Units(name=name, of_document=units, note=Unit(name=name, counts=counts, caveat=caveat))
 
     if column is not None:
         whole = column == "document" and column not in documents.columns
@@ -80,7 +75,7 @@ def choose_units(
                 f"--unit {column} gives only {min(tally(units))} on one side, and a test needs "
                 f"{FEWEST_UNITS}. Choose a column with more values, or leave --unit out."
             )
-        few = "" if _enough(tally(units), FEWEST_UNITS) else " So few can hardly prove a change."
+        few = "" if _enough(tally(units), FEWEST_UNITS) else "So few can hardly prove a change."
         return by("document" if column == "id" else column, units, few)
 
     authors = _numbered(documents, "author") if "author" in documents.columns else own
@@ -89,13 +84,13 @@ def choose_units(
         return by("author", authors)
     if _enough(tally(own), FEWEST_DOCUMENTS):
         cause = "There are too few authors" if named else "No authors are known"
-        return by("document", own, f" {cause}, so the habits of a prolific author can pass for a change.")
+        return by("document", own, f"{cause}, so the habits of a prolific author can pass for a change.")
     block = int(np.clip(text[text > 0].min() / BLOCKS_A_SIDE, *BLOCK_TOKENS))
-    note = (
-        f"The unit of evidence is a block of about {block:,} words, because there are too few documents "
-        "({:,} against {:,}). Blocks of one text resemble each other, so a finding shows that these texts "
-        "differ, not that the language changed, and q is too hopeful."
-    ).format(*tally(own))
+    caveat = (
+        "Blocks of one text resemble each other, so a finding shows that these texts differ, not that the "
+        "language changed, and q is too hopeful."
+    )
+    note = Unit(name="block", counts=tally(own), block_tokens=block, caveat=caveat)
     return Units(name="block", of_document=own, block_tokens=block, note=note)
 
 

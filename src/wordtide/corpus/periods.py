@@ -11,6 +11,7 @@ import polars as pl
 from wordtide.corpus.selection import columns_named, select, span_label
 from wordtide.corpus.texts import Texts, documents_key
 from wordtide.errors import StudyError
+from wordtide.facts import Caution, Scope
 from wordtide.files import digest
 from wordtide.settings import check_range
 
@@ -58,6 +59,14 @@ class Period:
         return 0 < self.tokens < THIN_TOKENS
 
 
+Chosen = str | Period
+"""A selection as it is typed, or one that is already resolved."""
+
+
+def scope_of(periods: Sequence[Period]) -> Scope:
+    return Scope(periods=tuple(p.label for p in periods), of_groups=any(p.is_group for p in periods))
+
+
 class Periods:
     """Chooses periods among the texts: the plan's, or those that a question names."""
 
@@ -97,29 +106,39 @@ class Periods:
             )
         return [span_label(start, start + years - 1) for start in starts]
 
-    def named(self, selection: str | int) -> Period:
-        label = str(selection).strip()
+    def named(self, selection: Chosen) -> Period:
+        if isinstance(selection, Period):
+            return selection
+        label = selection.strip()
         if imported := self.texts.corpus.manifest.outside.get(label):
             return Period(label, self.texts.documents.clear(), imported)
         return Period.of(self.texts.documents, label)
 
-    def trainable(self, selection: str | int) -> Period:
+    def trainable(self, selection: Chosen) -> Period:
         """A period with enough text to learn from."""
         period = self.named(selection)
         if not self.is_ample(period):
             raise self._too_small(period)
         return period
 
-    def to_train(self, selections: Iterable[str]) -> list[Period]:
+    def to_train(self, selections: Iterable[Chosen]) -> list[Period]:
         """The selections, each with enough text, or else the plan's periods."""
         return [*map(self.trainable, selections)] or self.ample
 
-    def to_count(self, selections: Iterable[str]) -> list[Period]:
+    def to_count(self, selections: Iterable[Chosen]) -> list[Period]:
         """The selections, however small, or else the plan's periods that hold any text."""
         return [*map(self.named, selections)] or self.countable
 
     def is_ample(self, period: Period) -> bool:
         return period.tokens >= self.plan.min_tokens or period.imported is not None
+
+    def skipped(self, periods: Sequence[Period]) -> list[Caution]:
+        """A warning that names those too small to train or test, if there are any."""
+        sizes = [f"{period.label} ({period.tokens:,})" for period in periods if not self.is_ample(period)]
+        if not sizes:
+            return []
+        problem = f"Skipped, with under {self.plan.min_tokens:,} tokens: {', '.join(sizes)}."
+        return [Caution(problem, "Choose longer periods, or train with a lower --min-tokens.")]
 
     def finer(self, periods: Sequence[Period]) -> list[Period]:
         """The periods or, where two or three would make a poor line, finer ones over the same years."""

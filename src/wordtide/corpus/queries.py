@@ -1,6 +1,8 @@
 """From what a user types to the words that it means."""
 
 import re
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
@@ -10,16 +12,78 @@ from wordtide.corpus.counting import MOST_WORDS
 from wordtide.corpus.lexicon import JOINER
 from wordtide.corpus.tokenise import plain
 from wordtide.errors import WordNotFound
+from wordtide.facts import Note
 from wordtide.settings import Wording
 
 MOST_MATCHES = 200
-# An unaccented query also means any accented word with this share of the commonest one's uses.
+EITHER = "|"
+_PERIOD = re.compile(r"\d{4}(s|-|-\d{4})")
+# Of spellings that differ only by accents, one with under this share of the commonest one's uses is a slip.
 _RIVAL_SHARE = 0.05
 _SUGGESTED_FROM = 200_000
 
 
-def resolve(corpus: Corpus, wording: Wording, query: str) -> list[str]:
-    """The words that a query means, most frequent first, whatever its case and accents. `*` and `?` are wild."""
+@dataclass(frozen=True)
+class Term:
+    """What gets one row in a table: a word, a phrase, or a concept that takes in several of those."""
+
+    label: str
+    members: tuple[str, ...]
+
+    @property
+    def is_concept(self) -> bool:
+        return self.members != (self.label,)
+
+    def __str__(self) -> str:
+        return self.label
+
+
+Asked = str | Term
+"""A query as it is typed, or a term that is already resolved."""
+
+
+class Query(NamedTuple):
+    """What a typed query means. A wildcard, or a word typed without its accents, may mean several terms."""
+
+    terms: tuple[Term, ...]
+    notes: tuple[Note, ...]
+
+
+def resolve(corpus: Corpus, wording: Wording, query: str) -> Query:
+    """Case is ignored, accents may be left out, `*` and `?` are wild, and `|` joins a concept's words."""
+    vocabulary, notes = corpus.vocabulary(wording), list[Note]()
+    if EITHER in query and query not in vocabulary["word"]:
+        return _concept(corpus, wording, query)
+    words = _words(corpus, wording, query)
+    if _PERIOD.fullmatch(query):
+        notes.append(f'"{query}" is taken for a word. A period is named with --period.')
+    if len(words) > MOST_MATCHES:
+        notes.append(f'"{query}" matches {len(words):,} words; these are the {MOST_MATCHES} commonest.')
+    if corpus.language.capitals_drop_accents and words == [query]:
+        for rival in _alike(vocabulary, query):
+            if rival != query and _lacks_accents(query):
+                notes.append(f'"{rival}" is counted apart. "{query}{EITHER}{rival}" takes both as one.')
+    return Query(tuple(Term(word, (word,)) for word in words[:MOST_MATCHES]), tuple(notes))
+
+
+def _concept(corpus: Corpus, wording: Wording, query: str) -> Query:
+    parts = [part.strip() for part in query.split(EITHER) if part.strip()]
+    members, absences = [], []
+    for part in parts:
+        try:
+            members += _words(corpus, wording, part)
+        except WordNotFound as error:
+            absences.append(str(error))
+    if not members:
+        raise WordNotFound(
+            " ".join(absences) or f'"{query}" holds no word. Write a concept like nation|people.'
+        )
+    label = EITHER.join(parts) if len(parts) > 1 else query
+    return Query((Term(label, tuple(dict.fromkeys(members))),), tuple(absences))
+
+
+def _words(corpus: Corpus, wording: Wording, query: str) -> list[str]:
+    """The words or the phrase that a query means, most frequent first."""
     lexicon, vocabulary = corpus.lexicon(wording), corpus.vocabulary(wording)
     typed = query.strip()
     is_literal = corpus.manifest.intake.as_is and typed in vocabulary["word"]
@@ -32,7 +96,7 @@ def resolve(corpus: Corpus, wording: Wording, query: str) -> list[str]:
     if len(vocabulary) == MOST_WORDS and len(uses(corpus, wording, [word], corpus.used)):
         return [word]
     if len(parts) > 1:
-        phrase = " ".join(resolve(corpus, wording, part)[0] for part in parts)
+        phrase = " ".join(_words(corpus, wording, part)[0] for part in parts)
         if len(uses(corpus, wording, [phrase], corpus.used)):
             return [phrase]
     near = _near(vocabulary, _plain(word))
@@ -44,13 +108,23 @@ def _plain(text: str) -> str:
     return str(pl.select(plain(pl.lit(text))).item())
 
 
-def _spellings(corpus: Corpus, vocabulary: pl.DataFrame, word: str) -> list[str]:
-    bare = _plain(word)
-    alike = vocabulary.filter(plain=bare)
-    accents_optional = corpus.language.capitals_drop_accents and not corpus.manifest.intake.as_is
-    if word in alike["word"] and not (accents_optional and word.replace("ς", "σ") == bare):
-        return [word]
+def _lacks_accents(word: str) -> bool:
+    return word.replace("ς", "σ") == _plain(word)
+
+
+def _alike(vocabulary: pl.DataFrame, word: str) -> list[str]:
+    """The established spellings that differ from this one by accents at most."""
+    alike = vocabulary.filter(plain=_plain(word))
     return alike.filter(pl.col("count") >= _RIVAL_SHARE * pl.max("count"))["word"].to_list()
+
+
+def _spellings(corpus: Corpus, vocabulary: pl.DataFrame, word: str) -> list[str]:
+    """A word of the texts means itself, unless it is only a slip for one whose accents need not be typed."""
+    accents_optional = corpus.language.capitals_drop_accents and not corpus.manifest.intake.as_is
+    if not (accents_optional and _lacks_accents(word)) and (vocabulary["word"] == word).any():
+        return [word]
+    alike = _alike(vocabulary, word)
+    return [word] if word in alike else alike
 
 
 def _matching(corpus: Corpus, vocabulary: pl.DataFrame, pattern: str) -> list[str]:

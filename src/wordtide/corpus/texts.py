@@ -1,7 +1,6 @@
 """The texts that a plan takes in, under its wording: the one way to their words and to each word's uses."""
 
 import json
-import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,15 +12,14 @@ import polars as pl
 from wordtide.cache import Format
 from wordtide.corpus import concordance
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.queries import MOST_MATCHES, resolve
+from wordtide.corpus.queries import EITHER, Asked, Query, Term, resolve
 from wordtide.corpus.stream import Stream
 from wordtide.errors import StudyError, WordNotFound
-from wordtide.facts import Note, written
+from wordtide.facts import Caution, Note, written
 from wordtide.files import atomic, digest
 from wordtide.settings import Plan
 
 STORED_FROM_TOKENS = 5_000_000
-_PERIOD = re.compile(r"\d{4}(s|-|-\d{4})")
 
 
 def documents_key(documents: pl.DataFrame) -> str:
@@ -44,37 +42,59 @@ class Texts:
             )
         return self.corpus.select(self.plan.within)
 
+    def resolve(self, query: Asked) -> Query:
+        if isinstance(query, Term):
+            return Query((query,), ())
+        find = partial(resolve, self.corpus, self.plan.wording, query)
+        return self.cache.remember("query", query, find, most=1000)
+
+    def term(self, label: str) -> Term:
+        """The term that a row of a table stands for."""
+        if EITHER not in label:
+            return Term(label, (label,))
+        return self.resolve(label).terms[0]
+
     def words(
-        self, queries: Iterable[str], also: Callable[[str], bool] = lambda _: False
+        self, queries: Iterable[Asked], also: Callable[[str], bool] = lambda _: False
     ) -> tuple[list[str], list[Note]]:
-        """The words that the queries mean, and notes. It is an error only if none of them is found.
+        """The labels of the terms that the queries mean, and notes. It is an error only if none is found.
 
         `also` accepts words that the text lacks, such as those that only a model knows.
         """
         words, notes = [], list[Note]()
         for query in queries:
+            typed = str(query)
             try:
-                found = resolve(self.corpus, self.plan.wording, str(query))
+                terms, remarks = self.resolve(query)
+                found = [term.label for term in terms]
+                notes += remarks
             except WordNotFound as error:
-                found = [word for word in (query, query.lower()) if also(word)][:1]
-                notes += [] if found else [str(error)]
-            if query not in found and not any(map(also, found)) and also(query):
-                found = [query]
-            if _PERIOD.fullmatch(query):
-                notes.append(f'"{query}" is taken for a word. A period is named with --period.')
-            if len(found) > MOST_MATCHES:
-                notes.append(
-                    f'"{query}" matches {len(found):,} words; these are the {MOST_MATCHES} commonest.'
-                )
-            words += found[:MOST_MATCHES]
+                found = [word for word in (typed, typed.lower()) if also(word)][:1]
+                if not found:
+                    notes.append(Caution(str(error), word=typed))
+            if typed not in found and not any(map(also, found)) and also(typed):
+                found = [typed]
+            words += found
         if not words:
             raise WordNotFound(" ".join(written(notes)) or "No word was given. Name at least one.")
         return list(dict.fromkeys(words)), notes
 
     def uses(self, words: list[str]) -> pl.DataFrame:
-        """word, row (in `documents`), sentence and position, for each use of the words."""
-        find = partial(concordance.uses, self.corpus, self.plan.wording, words, self.documents)
-        return self.cache.remember("uses of words", words, find, most=8)
+        """Each use of the terms with these labels, in the order of the text.
+
+        The columns are word (the label), row (in `documents`), sentence, position, and member (what was matched).
+        """
+        return self.cache.remember("uses of words", words, partial(self._uses, words), most=8)
+
+    def _uses(self, words: list[str]) -> pl.DataFrame:
+        terms = [*map(self.term, words)]
+        members = list(dict.fromkeys(member for term in terms for member in term.members))
+        found = concordance.uses(self.corpus, self.plan.wording, members, self.documents)
+        found = found.with_columns(member="word")
+        if not any(term.is_concept for term in terms):
+            return found
+        parts = (_of_term(found, term) for term in terms)
+        return pl.concat(parts).sort("row", "sentence", "position", maintain_order=True)
 
     def stream(self, documents: pl.DataFrame, *, stored: bool = False) -> Stream:
         """The documents as word ids. The last stream stays in memory and, if long and `stored`, on disk."""
@@ -83,6 +103,14 @@ class Texts:
         if stored and documents["tokens"].sum() >= STORED_FROM_TOKENS:
             read = partial(self.cache.stored, "tested", key, read, _STREAM)
         return self.cache.remember("stream", (key, stored), read, most=1)
+
+
+def _of_term(found: pl.DataFrame, term: Term) -> pl.DataFrame:
+    """The uses of a term's members. One that lies inside another, as war does in cold war, counts once."""
+    end = pl.col("position") + pl.col("member").str.count_matches(" ")
+    own = found.filter(pl.col("member").is_in(term.members)).sort("row", "sentence", "position", -end)
+    reached = end.cum_max().shift(fill_value=-1).over("row", "sentence")
+    return own.filter(end > reached).with_columns(word=pl.lit(term.label))
 
 
 def _read_stream(path: Path) -> Stream:

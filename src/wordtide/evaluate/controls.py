@@ -40,13 +40,13 @@ def check(series: Series, vectors: Vectors, *, splits: int | None = None, mapper
     series = replace(series, unit=None if units.block_tokens else units.name)
     splits = splits or int(np.clip(TOKEN_BUDGET // max(1, len(stream.ids)), 10, 40))
     # Progress is shown for the whole, not for each scan.
-    unheard = copy_context()
-    unheard.run(listener.set, lambda _: None)
+    quiet = copy_context()
+    quiet.run(listener.set, lambda _: None)
 
     with task("Checking", splits + PLANTINGS + 1) as advance:
 
         def changed(trial: Series) -> list[str]:
-            table, _ = unheard.run(scan, trial, vectors, mapper=mapper)
+            table, _ = quiet.run(scan, trial, vectors, mapper=mapper)
             advance(1)
             return table.filter("changed")["word"].to_list()
 

@@ -23,9 +23,9 @@ from wordtide.analysis.inquiry import Inquiry
 from wordtide.corpus.queries import complete
 from wordtide.errors import InputError, WordNotFound, WordtideError
 from wordtide.explorer import questions
+from wordtide.explorer.address import PAGE_SIZE, Address
 from wordtide.explorer.background import Desk
 from wordtide.explorer.guard import Guard
-from wordtide.explorer.query import PAGE_SIZE, Query
 from wordtide.explorer.questions import QUESTIONS
 from wordtide.explorer.reading import reading
 from wordtide.present import charts, tables
@@ -40,11 +40,17 @@ _MOST_LINKS = 3000
 
 
 def _render(template: str, **context: Any) -> str:
-    shared = {"questions": QUESTIONS, "page_size": PAGE_SIZE, "query": Query(), "study": "", "waiting": False}
+    shared = {
+        "questions": QUESTIONS,
+        "page_size": PAGE_SIZE,
+        "query": Address(),
+        "study": "",
+        "waiting": False,
+    }
     return templates("wordtide.explorer").get_template(template).render(shared | context)
 
 
-def _answer(name: str, query: Query, inquiry: Inquiry) -> Markup:
+def _answer(name: str, query: Address, inquiry: Inquiry) -> Markup:
     """A part as HTML. What the user can put right is part of the answer."""
     question = QUESTIONS[name]
 
@@ -76,35 +82,35 @@ class Explorer:
         self.desk, self.name = Desk(study), study.folder.name
 
     def overview(self, request: Request) -> Response:
-        query = Query.of(request.query_params)
+        query = Address.of(request.query_params)
         choices = self.desk.start("selections", _suggestions).result()
         return self._page("overview.html", query, ["changes", "periods"], selections=choices)
 
     def word(self, request: Request) -> Response:
-        query = Query.of(request.query_params)
+        query = Address.of(request.query_params)
         found, notes = questions.words(self.desk.inquiry, query)
         return self._page("word.html", replace(query, w=tuple(found)), ["neighbours"], notes=notes)
 
     def documents(self, request: Request) -> Response:
-        return self._page("documents.html", Query.of(request.query_params), ["documents"])
+        return self._page("documents.html", Address.of(request.query_params), ["documents"])
 
     def document(self, request: Request) -> Response:
-        query = Query.of(request.query_params)
+        query = Address.of(request.query_params)
         return self._page("document.html", query, [], text=reading(self.desk.inquiry, query))
 
     def view(self, request: Request) -> Response:
         name = _named(request)
-        return self._page("view.html", Query.of(request.query_params), [name], name=name)
+        return self._page("view.html", Address.of(request.query_params), [name], name=name)
 
     def part(self, request: Request) -> Response:
-        future = self._start(_named(request), Query.of(request.query_params))
+        future = self._start(_named(request), Address.of(request.query_params))
         if wait([future], _SECONDS_FOR_A_PART).done:
             return HTMLResponse(future.result())
         return HTMLResponse(_render("working.html", progress=self.desk.progress), 202)
 
     def download(self, request: Request) -> Response:
         name, suffix = _named(request), "." + request.path_params["format"]
-        query, question = replace(Query.of(request.query_params), whole=True), QUESTIONS[name]
+        query, question = replace(Address.of(request.query_params), whole=True), QUESTIONS[name]
         if suffix not in tables.WRITERS and not (question.chart and suffix in charts.RENDERERS):
             raise HTTPException(404)
         table = question.ask(self.desk.inquiry, query).table
@@ -120,7 +126,7 @@ class Explorer:
         return Response(content, headers=naming, media_type="application/octet-stream")
 
     def complete(self, request: Request) -> Response:
-        inquiry, start = self.desk.inquiry, Query.of(request.query_params).find
+        inquiry, start = self.desk.inquiry, Address.of(request.query_params).find
         return JSONResponse(complete(inquiry.corpus, inquiry.plan.wording, start) if start else [])
 
     def problem(self, request: Request, error: Exception) -> Response:
@@ -132,10 +138,10 @@ class Explorer:
             status, message = 500, "Wordtide itself failed. The terminal that runs it shows the details."
         return HTMLResponse(_render("problem.html", study=self.name, message=message), status)
 
-    def _start(self, name: str, query: Query) -> Future[Markup]:
+    def _start(self, name: str, query: Address) -> Future[Markup]:
         return self.desk.start((name, query), partial(_answer, name, query))
 
-    def _page(self, template: str, query: Query, inline: list[str], **context: Any) -> Response:
+    def _page(self, template: str, query: Address, inline: list[str], **context: Any) -> Response:
         futures = {name: self._start(name, query) for name in inline}
         wait(futures.values(), _SECONDS_FOR_A_PAGE)
         ready = {name: future.result() for name, future in futures.items() if future.done()}

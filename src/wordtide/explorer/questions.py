@@ -9,7 +9,7 @@ import polars as pl
 from wordtide.analysis import overview
 from wordtide.analysis.changes.evidence import pair_timelines, timelines
 from wordtide.analysis.changes.gained_lost import with_gained_and_lost
-from wordtide.analysis.changes.ranking import compared_periods, ranking
+from wordtide.analysis.changes.ranking import compared_periods, ranked
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses.tracking import Senses
 from wordtide.analysis.vectors.neighbours import neighbours
@@ -19,7 +19,7 @@ from wordtide.analysis.words.examples import examples
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.tokenise import plain
 from wordtide.errors import SettingError, WordNotFound
-from wordtide.explorer.query import MOST_WORDS, PAGE_SIZE, Query
+from wordtide.explorer.address import MOST_WORDS, PAGE_SIZE, Address
 from wordtide.facts import Answer, Note
 from wordtide.present.sources import period_sizes, sense_sentences, titled
 from wordtide.settings import Kind
@@ -36,13 +36,13 @@ _MOST_VALUES_OF_A_GROUP = 12
 @dataclass(frozen=True)
 class Question:
     title: str
-    ask: Callable[[Inquiry, Query], Answer]
+    ask: Callable[[Inquiry, Address], Answer]
     chart: str | None = None
-    link: Callable[[Query, dict[str, Any]], str] | None = None
+    link: Callable[[Address, dict[str, Any]], str] | None = None
     """Where a click on a row's mark in the chart leads."""
 
 
-def words(inquiry: Inquiry, query: Query) -> tuple[list[str], list[Note]]:
+def words(inquiry: Inquiry, query: Address) -> tuple[list[str], list[Note]]:
     """The words meant, and notes. A word as the study spells it means only itself."""
     if not query.w:
         raise WordNotFound("No word was given. Type one in the search box.")
@@ -57,7 +57,7 @@ def words(inquiry: Inquiry, query: Query) -> tuple[list[str], list[Note]]:
     return found[:MOST_WORDS], notes
 
 
-def _word(inquiry: Inquiry, query: Query) -> str:
+def _word(inquiry: Inquiry, query: Address) -> str:
     return words(inquiry, query)[0][0]
 
 
@@ -79,11 +79,11 @@ def selections(inquiry: Inquiry) -> list[str]:
     return [period.label for period in inquiry.periods.countable] + groups
 
 
-def _changes(inquiry: Inquiry, query: Query) -> Answer:
+def _changes(inquiry: Inquiry, query: Address) -> Answer:
     kind = query.kind or "word"
     if kind not in ("any", *get_args(Kind)):
         raise SettingError(f'There is no kind "{kind}". Choose one from the list.')
-    table, notes = ranking(inquiry, query.p)
+    table, notes = ranked(inquiry, compared_periods(inquiry, query.p))
     table = table if kind == "any" else table.filter(kind=kind)
     table = table if query.unchanged else table.filter(pl.col("changed") | pl.col("score").is_null())
     table = table.filter(_holds(query.find, "word")) if query.find else table
@@ -91,7 +91,7 @@ def _changes(inquiry: Inquiry, query: Query) -> Answer:
     return Answer(shown, [f"{len(table):,} listed.", *notes] if len(table) else notes)
 
 
-def _documents(inquiry: Inquiry, query: Query) -> Answer:
+def _documents(inquiry: Inquiry, query: Address) -> Answer:
     table = overview.public(inquiry.corpus.catalogue)
     table = table.filter(status=query.kind) if query.kind else table
     table = (
@@ -100,12 +100,12 @@ def _documents(inquiry: Inquiry, query: Query) -> Answer:
     return Answer(query.window(table), overview.summary(table))
 
 
-def _verdict(inquiry: Inquiry, query: Query) -> Answer:
-    table, notes = ranking(inquiry, query.p)
+def _verdict(inquiry: Inquiry, query: Address) -> Answer:
+    table, notes = ranked(inquiry, compared_periods(inquiry, query.p))
     return Answer(table.filter(pl.col("word").is_in(words(inquiry, query)[0])), notes[:1])
 
 
-def _neighbours(inquiry: Inquiry, query: Query) -> Answer:
+def _neighbours(inquiry: Inquiry, query: Address) -> Answer:
     found, periods = words(inquiry, query)[0], inquiry.periods.to_train(query.p)
     if query.every or query.whole or len(periods) <= _PERIODS_OF_NEIGHBOURS:
         return neighbours(inquiry.models, found, periods, _NEIGHBOURS)
@@ -117,16 +117,16 @@ def _neighbours(inquiry: Inquiry, query: Query) -> Answer:
     return Answer(table, [*notes, f"{table['period'].n_unique()} of the {len(periods)} periods are shown."])
 
 
-def _map(inquiry: Inquiry, query: Query) -> Answer:
+def _map(inquiry: Inquiry, query: Address) -> Answer:
     return word_map(inquiry.models, _word(inquiry, query), inquiry.periods.to_train(query.p))
 
 
-def _timeline(inquiry: Inquiry, query: Query) -> Answer:
+def _timeline(inquiry: Inquiry, query: Address) -> Answer:
     series = inquiry.periods.finer(compared_periods(inquiry, query.p))
     return timelines(inquiry, series, words(inquiry, query)[0], None)
 
 
-def _similarity(inquiry: Inquiry, query: Query) -> Answer:
+def _similarity(inquiry: Inquiry, query: Address) -> Answer:
     first, *others = words(inquiry, query)[0]
     if not others:
         raise WordNotFound(f'Similarity takes two words. Lay another beside "{first}".')
@@ -135,7 +135,7 @@ def _similarity(inquiry: Inquiry, query: Query) -> Answer:
     )
 
 
-def _frequency(inquiry: Inquiry, query: Query) -> Answer:
+def _frequency(inquiry: Inquiry, query: Address) -> Answer:
     return Answer(
         frequency(
             inquiry.texts, words(inquiry, query)[0], inquiry.periods.finer(inquiry.periods.to_count(query.p))
@@ -144,22 +144,22 @@ def _frequency(inquiry: Inquiry, query: Query) -> Answer:
     )
 
 
-def _stability(inquiry: Inquiry, query: Query) -> Answer:
+def _stability(inquiry: Inquiry, query: Address) -> Answer:
     found, periods = words(inquiry, query)[0], inquiry.periods.to_train(query.p)
     return stability(inquiry.models, found, periods, Probe(top=_NEIGHBOURS, seeds=bool(query.seeds)))
 
 
-def _senses_of(inquiry: Inquiry, query: Query) -> Senses:
+def _senses_of(inquiry: Inquiry, query: Address) -> Senses:
     return Senses(inquiry, _word(inquiry, query), inquiry.periods.finer(inquiry.periods.to_count(query.p)))
 
 
-def _sense(inquiry: Inquiry, query: Query) -> Answer:
+def _sense(inquiry: Inquiry, query: Address) -> Answer:
     return Answer(
         sense_sentences(inquiry, _senses_of(inquiry, query), query.sense or None, _SENSE_EXAMPLES), []
     )
 
 
-def _examples(inquiry: Inquiry, query: Query) -> Answer:
+def _examples(inquiry: Inquiry, query: Address) -> Answer:
     word, periods = _word(inquiry, query), inquiry.periods.to_count(query.p)
     used = set(frequency(inquiry.texts, [word], periods).filter(pl.col("count") > 0)["period"])
     shown = spread([period for period in periods if period.label in used] or periods, _PERIODS_OF_EXAMPLES)
@@ -168,7 +168,7 @@ def _examples(inquiry: Inquiry, query: Query) -> Answer:
     return Answer(titled(inquiry, table), notes)
 
 
-def _concordance(inquiry: Inquiry, query: Query) -> Answer:
+def _concordance(inquiry: Inquiry, query: Address) -> Answer:
     periods = [inquiry.periods.named(query.period)] if query.period else inquiry.periods.to_count(query.p)
     top = _MOST_SENTENCES_DOWNLOADED if query.whole else PAGE_SIZE + 1
     word, near = _word(inquiry, query), query.near or None
@@ -176,15 +176,15 @@ def _concordance(inquiry: Inquiry, query: Query) -> Answer:
     return Answer(titled(inquiry, table), notes)
 
 
-def _to_word(query: Query, row: dict[str, Any]) -> str:
+def _to_word(query: Address, row: dict[str, Any]) -> str:
     return query.afresh("/word", w=(row.get("neighbour") or row["word"],))
 
 
-def _to_sentences(query: Query, row: dict[str, Any]) -> str:
+def _to_sentences(query: Address, row: dict[str, Any]) -> str:
     return query.afresh("/view/concordance", w=(row["word"],), period=row["period"])
 
 
-def _to_sense(query: Query, row: dict[str, Any]) -> str:
+def _to_sense(query: Address, row: dict[str, Any]) -> str:
     return query.afresh("/view/sense", w=(row["word"],), sense=row["sense"])
 
 
@@ -192,7 +192,7 @@ QUESTIONS = {
     "changes": Question("What changed", _changes, "changes"),
     "size-frequency": Question(
         "Size of change against frequency",
-        lambda inquiry, query: Answer(ranking(inquiry, query.p).table, []),
+        lambda inquiry, query: Answer(ranked(inquiry, compared_periods(inquiry, query.p)).table, []),
         "size-frequency",
         _to_word,
     ),

@@ -6,7 +6,7 @@ from typing import Any
 
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.errors import InputError
-from wordtide.explorer.query import Query
+from wordtide.explorer.address import Address
 
 _PAGE_CHARACTERS = 20_000
 
@@ -21,7 +21,7 @@ class Reading:
     after: str
 
 
-def reading(inquiry: Inquiry, query: Query) -> Reading:
+def reading(inquiry: Inquiry, query: Address) -> Reading:
     """The page asked for, or the one on which `find` first occurs."""
     rows = inquiry.corpus.catalogue.filter(id=query.id).to_dicts()
     if not rows:

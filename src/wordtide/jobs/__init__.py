@@ -78,7 +78,7 @@ def _on_cluster(work: Callable[[], Result]) -> Result:
         return work()
 
 
-def _unheard(share: float) -> None:
+def _no_progress(share: float) -> None:
     """A job on a cluster counts as progress only once it is done."""
 
 
@@ -186,7 +186,9 @@ class Executor:
         with self._client() as client, task(description, sum(costs)) as advance:
             futures = []
             for job, cost in zip(jobs, costs, strict=True):
-                futures.append(client.submit(_on_cluster, partial(job, _unheard), pure=False, priority=cost))
+                futures.append(
+                    client.submit(_on_cluster, partial(job, _no_progress), pure=False, priority=cost)
+                )
                 futures[-1].add_done_callback(lambda _, cost=cost: advance(cost))
             return [future.result() for future in futures]
 

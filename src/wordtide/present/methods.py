@@ -13,6 +13,7 @@ from wordtide.analysis.vectors import neighbours
 from wordtide.corpus.periods import Period
 from wordtide.corpus.selection import span_label
 from wordtide.embed.models import adapted
+from wordtide.facts import Note, Sample, Unit, facts_in, written
 from wordtide.options import flags
 from wordtide.settings import LEVEL, Training
 
@@ -20,7 +21,7 @@ _MODELS = {"skipgram": "skip-gram", "cbow": "continuous bag-of-words", "ppmi": "
 _MOST_PERIODS_NAMED = 6
 
 
-def paragraph(inquiry: Inquiry, periods: Sequence[Period], notes: Sequence[str]) -> str:
+def paragraph(inquiry: Inquiry, periods: Sequence[Period], notes: Sequence[Note]) -> str:
     corpus, plan = inquiry.corpus, inquiry.plan
     libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "SciPy", "Numba", "Polars"))
     documents = pl.concat(period.documents for period in periods).unique("id")
@@ -36,7 +37,7 @@ def paragraph(inquiry: Inquiry, periods: Sequence[Period], notes: Sequence[str])
         _neighbours(plan.training, periods),
         "To measure change, each use of a word was represented by the weighted mean vector of the words",
         "around it, taken from one model of the pooled text, and uses were averaged within each unit.",
-        *(note for note in notes if note.startswith("The unit of evidence")),
+        *written([*facts_in(notes, Unit), *facts_in(notes, Sample)]),
         "The size of a change is the distance between the two sides' mean contexts, corrected for sampling",
         "noise and given with a 95% interval.",
         "Periods were compared by the two-sample statistic of Chen and Qin (2010), against both its",

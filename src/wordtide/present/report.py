@@ -100,7 +100,7 @@ def write_report(
                     _without_folders(note)
                     for note in written(notes[1:] + ([] if selections else period_notes(inquiry.periods)))
                 ],
-                methods=methods.paragraph(inquiry, periods, written(notes)),
+                methods=methods.paragraph(inquiry, periods, notes),
                 commands=methods.commands(inquiry, selections, unit),
                 **_holdings(inquiry),
             )

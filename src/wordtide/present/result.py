@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 import polars as pl
 
 from wordtide.errors import SettingError
-from wordtide.facts import Note, written
+from wordtide.facts import Caution, Note, Sample, Scope, Unit, fact_in, facts_in, written
 from wordtide.present import charts, tables, terminal
 from wordtide.present.rows import Row
 
@@ -27,7 +27,32 @@ class Result(Generic[RowType]):
         self.kind = kind
         """Which question this answers, such as "frequency". It chooses the chart."""
         self.frame = frame
+        """The table, as a Polars data frame."""
+        self.facts = list(notes)
+        """The values that `notes` is written from. A remark that holds no value is there as a string."""
         self.notes = written(notes)
+        """What the reader should know, in sentences."""
+
+    @property
+    def periods(self) -> tuple[str, ...]:
+        """The periods or groups that were compared or counted."""
+        scope = fact_in(self.facts, Scope)
+        return scope.periods if scope else ()
+
+    @property
+    def unit(self) -> Unit | None:
+        """The unit of evidence, where something was tested: its `name` and `counts`."""
+        return fact_in(self.facts, Unit)
+
+    @property
+    def sample(self) -> Sample | None:
+        """How much of the text was tested, where not all of it was: `tokens` and `of_tokens`."""
+        return fact_in(self.facts, Sample)
+
+    @property
+    def warnings(self) -> list[Caution]:
+        """Reasons for doubt, each with its `problem` and `remedy`."""
+        return facts_in(self.facts, Caution)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -45,11 +70,11 @@ class Result(Generic[RowType]):
     def __getitem__(self, key: list[str]) -> "Result[Row]": ...
     def __getitem__(self, key: int | slice | str | list[str]) -> Any:
         if isinstance(key, list):
-            return Result("columns", self.frame[key], self.notes)
+            return Result("columns", self.frame[key], self.facts)
         if isinstance(key, str):
             return self.frame[key].to_list()
         if isinstance(key, slice):
-            return Result(self.kind, self.frame[key], self.notes)
+            return Result(self.kind, self.frame[key], self.facts)
         return Row(self.frame.row(range(len(self))[key], named=True))
 
     if not TYPE_CHECKING:
@@ -83,10 +108,12 @@ class Result(Generic[RowType]):
         charts.save_chart(self._spec(), path)
 
     def _spec(self) -> charts.Spec:
-        return charts.chart_for(self.kind, self.frame, notes=self.notes)
+        return charts.chart_for(self.kind, self.frame, notes=self.facts)
 
     def _footnotes(self) -> list[str]:
-        return [f"The first {_ROWS_SHOWN} of {len(self):,} rows."] * (len(self) > _ROWS_SHOWN) + self.notes
+        if len(self) > _ROWS_SHOWN:
+            return [f"The first {_ROWS_SHOWN} of {len(self):,} rows.", *self.notes]
+        return self.notes
 
     def __repr__(self) -> str:
         return terminal.as_text(self.frame.head(_ROWS_SHOWN)) + "\n".join(self._footnotes())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from wordtide.facts import Unit
 from wordtide.statistics.arrays import Floats, Integers
 
 
@@ -16,7 +17,7 @@ class Units:
     """The unit of each document, numbered from 0. With blocks, each document has its own number."""
     block_tokens: int | None = None
     """When set, documents are cut into blocks of about this length, and each block is a unit."""
-    note: str
+    note: Unit
 
 
 def unit_weight(uses: NDArray[np.integer]) -> Floats:

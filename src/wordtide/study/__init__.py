@@ -98,10 +98,10 @@ class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods
             for known in (AddOptions, TrainOptions)
         )
         notes = (
-            self.add(*inputs, recipe=recipe, **adding).notes
-            + self._train(recipe, training, with_pooled=True).notes
+            self.add(*inputs, recipe=recipe, **adding).facts
+            + self._train(recipe, training, with_pooled=True).facts
         )
         found = self.changes()
         return Result(
-            found.kind, found.frame, [*notes, *found.notes, f"The report is {self.report(senses=False)}"]
+            found.kind, found.frame, [*notes, *found.facts, f"The report is {self.report(senses=False)}"]
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from wordtide.corpus.periods import Period
+from wordtide.facts import Caution
 
 _BOOKKEEPING = {
     "id",
@@ -26,7 +27,7 @@ _DOMINANT_SHARE = 0.25
 _MOST_NOTES = 5
 
 
-def lopsided(periods: Sequence[Period]) -> list[str]:
+def lopsided(periods: Sequence[Period]) -> list[Caution]:
     """Notes on a dominant author, and on any value whose share of the text differs widely between periods."""
     named = {column for period in periods for column in period.columns}
     columns = [
@@ -39,7 +40,12 @@ def lopsided(periods: Sequence[Period]) -> list[str]:
         for name in columns
         if (finding := (_dominant if name == "author" else _uneven)(periods, name))
     ]
-    return [note for _, note in sorted(findings, reverse=True)[:_MOST_NOTES]]
+    return [
+        note
+        for _, note in sorted(findings, key=lambda each: (each[0], each[1].problem), reverse=True)[
+            :_MOST_NOTES
+        ]
+    ]
 
 
 def _shares(periods: Sequence[Period], column: str) -> pl.DataFrame:
@@ -53,17 +59,20 @@ def _shares(periods: Sequence[Period], column: str) -> pl.DataFrame:
     ).sort("share", "value", "period", descending=True)
 
 
-def _dominant(periods: Sequence[Period], column: str) -> tuple[float, str] | None:
+def _dominant(periods: Sequence[Period], column: str) -> tuple[float, Caution] | None:
     shares = _shares(periods, column).filter(pl.col("share") >= _DOMINANT_SHARE).head(_MOST_NOTES)
     if shares.is_empty():
         return None
     parts = [
         f"{row['value']} wrote {row['share']:.0%} of {row['period']}" for row in shares.iter_rows(named=True)
     ]
-    return 1.0, f"Lopsided by author: {'; '.join(parts)}. Neighbours will show such an author's habits."
+    return 1.0, Caution(
+        f"Lopsided by author: {'; '.join(parts)}. Neighbours will show such an author's habits.",
+        "To rule that out, add author!=NAME to each selection.",
+    )
 
 
-def _uneven(periods: Sequence[Period], column: str) -> tuple[float, str] | None:
+def _uneven(periods: Sequence[Period], column: str) -> tuple[float, Caution] | None:
     shares = _shares(periods, column)
     # A column such as the title, or a second date, differs between any periods without being a kind of text.
     values = shares["value"].unique()
@@ -77,12 +86,9 @@ def _uneven(periods: Sequence[Period], column: str) -> tuple[float, str] | None:
         most, least = max(held, key=held.__getitem__), min(held, key=held.__getitem__)
         gap = held[most] - held[least]
         if gap >= _LOPSIDED_GAP and (widest is None or gap > widest[0]):
-            widest = (
-                gap,
-                (
-                    f'Lopsided by {column}: "{value}" is {held[most]:.0%} of {most} '
-                    f"but {held[least]:.0%} of {least}. "
-                    f"A difference may come from that. To rule it out, add {column}=VALUE to each selection."
-                ),
+            problem = (
+                f'Lopsided by {column}: "{value}" is {held[most]:.0%} of {most} but {held[least]:.0%} of '
+                f"{least}. A difference may come from that."
             )
+            widest = gap, Caution(problem, f"To rule it out, add {column}=VALUE to each selection.")
     return widest

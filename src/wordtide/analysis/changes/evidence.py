@@ -11,6 +11,7 @@ from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors.neighbours import is_unmodelled, no_vector
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.periods import Period
+from wordtide.corpus.queries import Asked
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import WordNotFound
 from wordtide.facts import Answer, Note, written
@@ -41,7 +42,7 @@ def tested_changes(
 
 
 def timelines(
-    inquiry: Inquiry, periods: Sequence[Period], queries: Sequence[str], unit: str | None
+    inquiry: Inquiry, periods: Sequence[Period], queries: Sequence[Asked], unit: str | None
 ) -> Answer:
     words, absences = _countable(inquiry, periods, queries)
 
@@ -58,20 +59,21 @@ def timelines(
 
 
 def pair_timelines(
-    inquiry: Inquiry, periods: Sequence[Period], queries: Sequence[str], against: str, unit: str | None
+    inquiry: Inquiry, periods: Sequence[Period], queries: Sequence[Asked], against: Asked, unit: str | None
 ) -> Answer:
     from wordtide.analysis.changes.timeline import pair_timeline
 
     words, absences = _countable(inquiry, periods, queries)
     others, _ = _countable(inquiry, periods, [against])
     other = others[0]
-    absences += [f'"{against}" matches several words, of which "{other}" is followed.'] * (len(others) > 1)
+    if len(others) > 1:
+        absences.append(f'"{against}" matches several words, of which "{other}" is followed.')
     table, notes = pair_timeline(*evidence(inquiry, periods, unit), words, other)
     return Answer(table, absences + notes)
 
 
 def _countable(
-    inquiry: Inquiry, periods: Sequence[Period], queries: Sequence[str]
+    inquiry: Inquiry, periods: Sequence[Period], queries: Sequence[Asked]
 ) -> tuple[list[str], list[Note]]:
     """The words that the queries mean and that are frequent enough to follow, and notes on the rest."""
     words, notes = inquiry.texts.words(queries)

@@ -14,10 +14,11 @@ from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors import procrustes, second_order
 from wordtide.analysis.vectors.neighbours import is_unmodelled, no_vector
 from wordtide.analysis.words.frequency import frequency
-from wordtide.corpus.periods import Period
+from wordtide.corpus.periods import Chosen, Period, scope_of
+from wordtide.corpus.queries import Asked
 from wordtide.embed.models import Model
 from wordtide.errors import SettingError, StudyError
-from wordtide.facts import Answer, Note
+from wordtide.facts import Answer, Caution, Comparison, Note
 from wordtide.settings import Kind, check_choice, check_range
 
 CHANGES = {
@@ -49,7 +50,8 @@ class Listing:
     top: int | None = None
     all: bool = False
     kind: Kind | None = None
-    words: Sequence[str] | None = None
+    words: Sequence[Asked] | None = None
+    neighbours: bool = True
 
     def __post_init__(self) -> None:
         check_range("top", self.top, 1, 10**9)
@@ -60,7 +62,7 @@ class Listing:
 
 def changes(
     inquiry: Inquiry,
-    selections: Sequence[str],
+    selections: Sequence[Chosen],
     listing: Listing,
     *,
     measure: str,
@@ -70,27 +72,27 @@ def changes(
     periods = compared_periods(inquiry, selections, measure)
     if model and measure not in USE_MEASURES:
         raise SettingError(f"--model goes with --measure {', '.join(USE_MEASURES)}. Choose one of those.")
+    if unit and measure in VECTOR_MEASURES:
+        raise SettingError(
+            f"--measure {measure} has no test, so it has no use for --unit. Leave one of them out."
+        )
     table, notes = ranked(inquiry, periods, DEFAULT_MEASURE if measure in USE_MEASURES else measure, unit)
     absences: list[Note] = []
     if listing.words is not None:
         table, absences = _listed(inquiry, table, listing.words, periods)
         notes += absences
     table = _chosen(table, listing, measure)
-    if measure in VECTOR_MEASURES:
-        return Answer(with_neighbours(inquiry, table, periods), notes)
     if measure in USE_MEASURES:
         from wordtide.analysis.senses.measures import rescore
 
         table, notes = rescore(inquiry, table, periods, measure=measure, model=model, unit=unit)
-        notes += absences + lopsided(periods)
+        notes += [*absences, *lopsided(periods), scope_of(periods)]
     elif table.is_empty():
         notes.append("--top 20 or --all lists the words all the same.")
-    return Answer(with_gained_and_lost(inquiry, table, periods), notes)
-
-
-def ranking(inquiry: Inquiry, selections: Sequence[str]) -> Answer:
-    """The default ranking of the selections, or of the study's periods."""
-    return ranked(inquiry, compared_periods(inquiry, selections))
+    if listing.neighbours:
+        attach = with_neighbours if measure in VECTOR_MEASURES else with_gained_and_lost
+        table = attach(inquiry, table, periods)
+    return Answer(table, notes)
 
 
 def ranked(
@@ -103,31 +105,23 @@ def ranked(
         table, notes = inquiry.results.answer(
             measure, periods, lambda: _by_vectors(inquiry, periods, measure)
         )
-    first, last = periods[0].label, periods[-1].label
-    scope = (
-        f"Comparing {first} with {last}."
-        + f" Gained and new mean found in {last}, and lost means found in {first}." * ("=" in first + last)
-        if len(periods) == 2
-        else f"Scanning {len(periods)} periods, {first} to {last}, and testing each word where it turned most."
-    )
     thin = [period.label for period in periods if period.thin]
-    caveat = (
-        [f"There is little text in {', '.join(thin)}, so only large changes can show."]
-        if thin and len(periods) == 2
-        else []
-    )
-    return Answer(table, [scope, *notes, *caveat])
+    if thin and len(periods) == 2:
+        problem = f"There is little text in {', '.join(thin)}, so only large changes can show."
+        notes.append(Caution(problem, "Add text, or choose longer periods."))
+    return Answer(table, [Comparison(**vars(scope_of(periods))), *notes])
 
 
 def compared_periods(
-    inquiry: Inquiry, selections: Sequence[str], measure: str = DEFAULT_MEASURE
+    inquiry: Inquiry, selections: Sequence[Chosen], measure: str = DEFAULT_MEASURE
 ) -> list[Period]:
     """The selections, or else the study's periods. Only the default measure takes more than two."""
     if measure not in (known := [DEFAULT_MEASURE, *VECTOR_MEASURES, *USE_MEASURES]):
         raise SettingError(f'There is no measure "{measure}". Choose from: {", ".join(known)}.')
     if len(selections) == 1:
         raise SettingError(
-            f"Only {selections[0]} was given. Name two selections to compare, or none for the study's periods."
+            f"Only {inquiry.periods.named(selections[0]).label} was given. "
+            "Name two selections to compare, or none for the study's periods."
         )
     periods = inquiry.periods.to_train(selections)
     if len(periods) < 2:
@@ -165,13 +159,14 @@ def _by_vectors(inquiry: Inquiry, pair: list[Period], measure: str) -> Answer:
             kind = pl.when(pl.col("its_kind") != "word").then("its_kind").otherwise("kind")
             table = table.with_columns(kind=kind).drop("its_kind")
     table = pl.concat([pl.DataFrame(schema=CHANGES), table], how="diagonal")
-    warning = (
-        f"--measure {measure} has no test, so rare words and names rank high by chance. The default has one."
+    warning = Caution(
+        f"--measure {measure} has no test, so rare words and names rank high by chance.",
+        "The default has one.",
     )
     return Answer(table.sort("score", "word", descending=[True, False]), [warning])
 
 
-def _listed(inquiry: Inquiry, table: pl.DataFrame, queries: Sequence[str], periods: list[Period]) -> Answer:
+def _listed(inquiry: Inquiry, table: pl.DataFrame, queries: Sequence[Asked], periods: list[Period]) -> Answer:
     """The rows of the listed words. One that could not be scored gets a row with its counts and no score."""
     scored = set(table["word"])
     words, notes = inquiry.texts.words(queries, also=scored.__contains__)
@@ -185,5 +180,6 @@ def _listed(inquiry: Inquiry, table: pl.DataFrame, queries: Sequence[str], perio
             if len(scarce) or is_unmodelled(inquiry.texts, word):
                 notes.append(no_vector(inquiry.texts, scarce if len(scarce) else counts))
             else:
-                notes.append(f'"{word}" is used by too few authors or texts to be scored.')
+                problem = f'"{word}" is used by too few authors or texts to be scored.'
+                notes.append(Caution(problem, "Add text, or choose longer periods.", word))
     return Answer(pl.concat(rows, how="diagonal"), notes)

@@ -10,6 +10,7 @@ from wordtide.analysis.overview import public
 from wordtide.analysis.units import choose_units, unit_column
 from wordtide.corpus.periods import Period, sample
 from wordtide.errors import SettingError
+from wordtide.facts import Note, Sample
 from wordtide.languages import Language
 from wordtide.progress import task
 from wordtide.statistics.text import DatedText
@@ -25,7 +26,7 @@ class Series(DatedText):
     language: Language
     unit: str | None = None
     """The column that names the unit of evidence. Chosen unless given."""
-    notes: Sequence[str] = ()
+    notes: Sequence[Note] = ()
 
     @classmethod
     def of(cls, inquiry: Inquiry, periods: Sequence[Period], unit: str | None) -> "Series":
@@ -34,10 +35,7 @@ class Series(DatedText):
             groups = documents.partition_by("__period")
             most = _fair_share([int(group["tokens"].sum()) for group in groups])
             documents = pl.concat(sample(group, most) for group in groups)
-            notes.append(
-                f"The test, and its counts, rest on a fixed sample of documents: {documents['tokens'].sum():,} "
-                f"of {tokens:,} tokens. Narrower selections are sampled less."
-            )
+            notes.append(Sample(tokens=int(documents["tokens"].sum()), of_tokens=int(tokens)))
         unit = unit_column(documents, unit)
         with task("Reading the texts", None):
             stream = inquiry.texts.stream(documents, stored=True)
@@ -56,7 +54,7 @@ class Series(DatedText):
         return choose_units(self.documents, self.periods, self.unit, each_period=each_period)
 
 
-def _apart(periods: Sequence[Period]) -> tuple[pl.DataFrame, list[str]]:
+def _apart(periods: Sequence[Period]) -> tuple[pl.DataFrame, list[Note]]:
     """A document in several periods counts in the smallest, so `all` against a group means the rest."""
     for period in periods:
         if period.documents.is_empty():

@@ -10,7 +10,7 @@ from wordtide.analysis.changes.kinds import word_kinds
 from wordtide.analysis.changes.series import Series
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import SettingError
-from wordtide.facts import Answer
+from wordtide.facts import Answer, Note
 from wordtide.statistics.arrays import Integers
 from wordtide.statistics.change_points import best_cuts
 from wordtide.statistics.drift import beyond_drift
@@ -55,7 +55,7 @@ class Timelines:
             .join(turns.with_columns(change_point=True), on=["id", "at"], how="left", maintain_order="left")
             .select("word", "period", "score", "low", "high", pl.col("change_point").fill_null(False))
         )
-        notes = [units.note]
+        notes: list[Note] = [units.note]
         if tested_by != units.name:
             notes.append(
                 f"That holds for the intervals. Change points join periods, and are tested by {tested_by}."

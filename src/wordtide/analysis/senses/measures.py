@@ -13,7 +13,7 @@ from wordtide.analysis.senses.usages import evenly, with_units
 from wordtide.analysis.senses.votes import Votes
 from wordtide.analysis.units import FEWEST_UNITS
 from wordtide.corpus.periods import Period
-from wordtide.facts import Answer
+from wordtide.facts import Answer, Note
 from wordtide.progress import task
 from wordtide.settings import LEVEL
 from wordtide.statistics.arrays import Floats, Integers
@@ -84,7 +84,7 @@ def _scores(
     rest = Period(large.label, large.documents.join(small.documents, on="id", how="anti"))
     pair = [rest if period is large else period for period in pair]
     rows: list[tuple[str, float, float, float, float]] = []
-    notes: list[str] = []
+    notes: list[Note] = []
     with task("Comparing uses", len(words)) as advance:
         for start in range(0, len(words), _WORDS_AT_ONCE):
             some = list(words[start : start + _WORDS_AT_ONCE])

@@ -12,6 +12,7 @@ from wordtide.analysis.units import choose_units, unit_column
 from wordtide.corpus import concordance
 from wordtide.corpus.lexicon import JOINER
 from wordtide.corpus.periods import Period
+from wordtide.facts import Note
 
 
 class Usages(Protocol):
@@ -58,7 +59,7 @@ def members(inquiry: Inquiry, periods: Sequence[Period]) -> pl.DataFrame:
 
 def with_units(
     inquiry: Inquiry, found: pl.DataFrame, periods: Sequence[Period], unit: str | None
-) -> tuple[pl.DataFrame, list[str]]:
+) -> tuple[pl.DataFrame, list[Note]]:
     """The uses that fall in the periods, each with its period, unit and book, and a note on the unit.
 
     The book is what a finding must survive the loss of: the unit, or the document that a block comes from.

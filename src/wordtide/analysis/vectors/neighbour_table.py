@@ -7,10 +7,11 @@ import polars as pl
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors.stability import CELL, count_if_text, known_words, top_lists
 from wordtide.analysis.words.frequency import frequency
+from wordtide.corpus.queries import Asked
 from wordtide.facts import Answer
 
 
-def neighbour_table(inquiry: Inquiry, queries: Sequence[str], top: int) -> Answer:
+def neighbour_table(inquiry: Inquiry, queries: Sequence[Asked], top: int) -> Answer:
     """Each word's neighbours on one line for each period, and for all the text at once."""
     trained = list(inquiry.periods.ample)
     shown = list(inquiry.periods.planned)

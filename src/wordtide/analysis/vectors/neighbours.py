@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.periods import Period
+from wordtide.corpus.queries import Asked
 from wordtide.corpus.texts import Texts
 from wordtide.corpus.tokenise import plain
 from wordtide.embed.models import Model, Models
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import WordNotFound
-from wordtide.facts import Answer, written
+from wordtide.facts import Answer, Caution, written
 
 NEIGHBOURS = {
     "word": pl.String,
@@ -87,7 +88,7 @@ def _best(scores: NDArray[np.floating], top: int) -> NDArray[np.intp]:
     return np.take_along_axis(best, order, 1)
 
 
-def neighbours(store: Models, queries: Sequence[str], periods: Sequence[Period], top: int) -> Answer:
+def neighbours(store: Models, queries: Sequence[Asked], periods: Sequence[Period], top: int) -> Answer:
     models = store.of(periods)
     words, notes = store.texts.words(
         queries, also=lambda word: any(has_vector(model, word) for model in models)
@@ -117,26 +118,41 @@ def glossed(table: pl.DataFrame, glosses: list[tuple[str, str]]) -> pl.DataFrame
 
 
 def is_unmodelled(texts: Texts, word: str) -> bool:
-    """Whether it is a phrase or a stop word, which no number of uses gives a vector."""
-    return " " in word or word in texts.lexicon.stop_words
+    """Whether it is a concept, a phrase or a stop word, which no number of uses gives a vector."""
+    return _why_unmodelled(texts, word) is not None
 
 
-def no_vector(texts: Texts, counts: pl.DataFrame) -> str:
+def _why_unmodelled(texts: Texts, word: str) -> Caution | None:
+    if texts.term(word).is_concept:
+        problem, remedy = (
+            "is a concept, and only words have vectors",
+            "Count its words as one, by training with --merge FILE.",
+        )
+    elif " " in word:
+        problem, remedy = (
+            "is a phrase, and only words have vectors",
+            "List it in a file, and train with --phrases FILE.",
+        )
+    elif word in texts.lexicon.stop_words:
+        problem, remedy = "has no vector, since it is a stop word", "Train with --no-drop-stop-words."
+    else:
+        return None
+    return Caution(f'"{word}" {problem}.', remedy, word)
+
+
+def no_vector(texts: Texts, counts: pl.DataFrame) -> Caution:
     """Why one word has no vector in some periods, given its counts there, and the remedy."""
     word, needed = counts["word"][0], texts.plan.training.min_count
-    if " " in word:
-        return f'"{word}" is a phrase, and only words have vectors. List it in a file, and train with --phrases FILE.'
-    if word in texts.lexicon.stop_words:
-        return f'"{word}" has no vector, since it is a stop word. Train with --no-drop-stop-words.'
+    if caution := _why_unmodelled(texts, word):
+        return caution
     places = [
         f"{period} ({count} {'use' if count == 1 else 'uses'})" if count else f"{period} (absent)"
         for period, count in counts.select("period", "count").head(_MOST_PERIODS_NAMED).rows()
     ]
     more = f" and {len(counts) - len(places)} more periods" if len(counts) > len(places) else ""
     fewest = counts.filter(pl.col("count").is_between(1, needed - 1))["count"].min()
-    remedy = (
-        f": {needed} uses are needed. Train with --min-count {fewest!s}, or with longer periods."
-        if fewest
-        else "."
-    )
-    return f'"{word}" has no vector in {", ".join(places)}{more}{remedy}'
+    problem = f'"{word}" has no vector in {", ".join(places)}{more}'
+    if not fewest:
+        return Caution(f"{problem}.", word=word)
+    remedy = f"Train with --min-count {fewest!s}, or with longer periods."
+    return Caution(f"{problem}: {needed} uses are needed.", remedy, word)

@@ -8,6 +8,7 @@ import polars as pl
 from wordtide.analysis.vectors.neighbours import nearest, no_vector
 from wordtide.analysis.words.frequency import for_every_period, frequency
 from wordtide.corpus.periods import Period
+from wordtide.corpus.queries import Asked
 from wordtide.embed.models import Model, Models
 from wordtide.errors import StudyError, WordNotFound
 from wordtide.facts import Answer, Note
@@ -51,7 +52,7 @@ def top_lists(model: Model, words: Sequence[str], top: int) -> pl.Series:
 
 
 def known_words(
-    models: Models, queries: Sequence[str], periods: Sequence[Period]
+    models: Models, queries: Sequence[Asked], periods: Sequence[Period]
 ) -> tuple[list[str], list[Note]]:
     """The words that the queries mean, in the texts or in vectors from outside, and notes."""
     outside = [period for period in periods if period.imported]
@@ -59,7 +60,7 @@ def known_words(
 
 
 def stability(
-    models: Models, queries: Sequence[str] | None, periods: Sequence[Period], probe: Probe
+    models: Models, queries: Sequence[Asked] | None, periods: Sequence[Period], probe: Probe
 ) -> Answer:
     """A row for each word and period. No queries means every word within the probe's limits of use."""
     if len(periods) < 2:

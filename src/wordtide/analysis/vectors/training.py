@@ -6,7 +6,7 @@ from wordtide.analysis.inquiry import Inquiry
 from wordtide.corpus.periods import THIN_TOKENS, Periods
 from wordtide.embed.models import adapted
 from wordtide.errors import some_of
-from wordtide.facts import Answer, Note
+from wordtide.facts import Answer, Caution, Note
 from wordtide.options import flags
 
 _MOST_NAMED = 12
@@ -52,12 +52,11 @@ def period_notes(periods: Periods) -> list[Note]:
     if not (plan.periods or plan.every):
         labels = ", ".join(period.label for period in periods.planned)
         notes.append(f"Chose the periods {labels}. Set others with --periods or --every.")
-    if skipped := [period for period in periods.planned if period not in periods.ample]:
-        sizes = ", ".join(f"{period.label} ({period.tokens:,})" for period in skipped)
-        notes.append(f"Skipped, with under {plan.min_tokens:,} tokens (--min-tokens): {sizes}.")
+    notes += periods.skipped(periods.planned)
     if thin := [period.label for period in periods.ample if period.thin]:
         named = ", ".join(thin) if len(thin) <= _MOST_NAMED else f"{len(thin)} of the periods"
-        notes.append(f"Thin, with under {THIN_TOKENS:,} tokens, so neighbours will be rough: {named}.")
+        problem = f"Thin, with under {THIN_TOKENS:,} tokens, so neighbours will be rough: {named}."
+        notes.append(Caution(problem, "Longer periods give steadier ones."))
     placed = pl.concat(period.documents["id"] for period in periods.planned)
     left = periods.texts.documents.filter(~pl.col("id").is_in(placed.implode()))
     if len(left):

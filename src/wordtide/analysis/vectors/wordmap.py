@@ -58,7 +58,7 @@ def word_map(store: Models, word: str, periods: Sequence[Period]) -> Answer:
     labels = [model.label for model in models] + [None] * len(places)
     table = pl.DataFrame({"word": [word] * len(path) + list(places), "period": labels, "x": x, "y": y})
     thinned = f"The map shows {len(models)} of the {len(known)} periods, evenly spaced."
-    return Answer(table, [thinned] * (len(models) < len(known)))
+    return Answer(table, [thinned] if len(models) < len(known) else [])
 
 
 def _rotation(vectors: Vectors, target: Vectors) -> Matrix:

@@ -7,6 +7,7 @@ import polars as pl
 from wordtide.analysis.words.frequency import labelled
 from wordtide.corpus import concordance
 from wordtide.corpus.periods import Period
+from wordtide.corpus.queries import Asked
 from wordtide.corpus.texts import Texts
 from wordtide.facts import Answer
 
@@ -18,12 +19,12 @@ _SHORTLIST = 6
 
 def examples(
     texts: Texts,
-    query: str,
+    query: Asked,
     periods: Sequence[Period],
     *,
     top: int | None,
     every: bool,
-    near: str | None,
+    near: Asked | None,
     offset: int,
 ) -> Answer:
     words, notes = texts.words([query])
@@ -38,14 +39,12 @@ def examples(
     found = found.with_columns(id=texts.documents["id"][found["row"]])
     placed = _placed(found, periods)
     if every:
-        notes.append(
-            f"{len(placed):,} uses"
-            + (
-                f'; {outside:,} more are in no chosen period. The period "all" takes them in.'
-                if (outside := len(found.join(placed, on="id", how="anti")))
-                else "."
+        if outside := len(found.join(placed, on="id", how="anti")):
+            notes.append(
+                f'{len(placed):,} uses; {outside:,} more are in no chosen period. The period "all" takes them in.'
             )
-        )
+        else:
+            notes.append(f"{len(placed):,} uses.")
         return Answer(_quoted(texts, placed.slice(offset, top)), notes)
     if empty := [period.label for period in periods if not period.tokens]:
         notes.append(f"There is no text in {', '.join(empty)}.")
@@ -63,7 +62,8 @@ def _placed(found: pl.DataFrame, periods: Sequence[Period]) -> pl.DataFrame:
 def cited(texts: Texts, found: pl.DataFrame) -> pl.DataFrame:
     """A row for each use: year, author, document, sentence, left, match, right."""
     sources = texts.documents.select("year", "author", document="id")[found["row"]]
-    pieces = concordance.quote(texts.corpus, found, texts.documents)
+    matched = "member" if "member" in found else "word"
+    pieces = concordance.quote(texts.corpus, found.with_columns(word=matched), texts.documents)
     return sources.hstack(pieces.select(pl.concat_str(pl.all()).alias("sentence"), pl.all()))
 
 
@@ -86,7 +86,7 @@ def _typical(texts: Texts, found: pl.DataFrame, top: int) -> pl.DataFrame:
     shortlist = pool.sort("order", "round", maintain_order=True).filter(
         turn.over("period") < _SHORTLIST * top
     )
-    voice = pl.coalesce("author", "document")
+    speaker = pl.coalesce("author", "document")
     sentences = _quoted(texts, shortlist).with_columns(
         shortlist["order"], awkward=~pl.col("sentence").str.len_chars().is_between(*_READABLE_CHARACTERS)
     )
@@ -94,7 +94,7 @@ def _typical(texts: Texts, found: pl.DataFrame, top: int) -> pl.DataFrame:
         "order", "awkward", maintain_order=True
     )
     spread = sentences.sort(
-        "order", turn.over("period", "document"), "awkward", turn.over("period", voice), maintain_order=True
+        "order", turn.over("period", "document"), "awkward", turn.over("period", speaker), maintain_order=True
     )
     return spread.filter(turn.over("period") < top).drop("order", "awkward")
 

@@ -9,6 +9,7 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from wordtide.analysis.inquiry import Inquiry
+from wordtide.corpus.queries import Asked
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import modern, plain
 from wordtide.embed.vectors import Vectors
@@ -31,7 +32,7 @@ _SLICES = 20
 _PAIRS_AT_ONCE = 100_000
 
 
-def spellings(inquiry: Inquiry, queries: Sequence[str]) -> Answer:
+def spellings(inquiry: Inquiry, queries: Sequence[Asked]) -> Answer:
     """Suggestions for the whole vocabulary, or those that involve the queries."""
     # Merges are applied to written forms, and a recipe's vectors may be too rough to judge contexts by.
     plan = replace(inquiry.plan, wording=Wording(), training=Training(seed=inquiry.plan.training.seed))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from wordtide.errors import SettingError
+from wordtide.facts import Caution, Note, Scope, fact_in, facts_in
 from wordtide.present.charts import changes, corpus, neighbours, series
 from wordtide.present.charts.render import RENDERERS, inline_svg, save_chart
 from wordtide.present.charts.style import CONFIG, LINK, Spec, caption
@@ -27,7 +28,7 @@ CHARTS: dict[str, Callable[[pl.DataFrame, int], Spec]] = {
 
 
 def chart_for(
-    kind: str, frame: pl.DataFrame, *, width: int = 640, titled: bool = True, notes: Sequence[str] = ()
+    kind: str, frame: pl.DataFrame, *, width: int = 640, titled: bool = True, notes: Sequence[Note] = ()
 ) -> Spec:
     """The chart of a result, about `width` pixels wide. A page with headings of its own asks for no title."""
     if kind not in CHARTS:
@@ -36,12 +37,11 @@ def chart_for(
         raise SettingError(f"The table of {kind} has no rows, so there is nothing to draw.")
     spec = CHARTS[kind](frame, width)
     if kind == "neighbours":
-        # A period without a vector has no rows, so only the notes can say that it is missing.
-        spec["title"]["subtitle"] += caption(" ".join(notes), width)
-    if kind == "changes" and (
-        scope := [note for note in notes if note.startswith(("Comparing", "Scanning"))]
-    ):
-        spec["title"]["subtitle"] = caption(scope[0], width) + spec["title"].get("subtitle", [])
+        # A period without a vector has no rows, so only a caption can say that it is missing.
+        missing = " ".join(caution.problem for caution in facts_in(notes, Caution))
+        spec["title"]["subtitle"] += caption(missing, width)
+    if kind == "changes" and (scope := fact_in(notes, Scope)):
+        spec["title"]["subtitle"] = caption(scope.sentence, width) + spec["title"].get("subtitle", [])
     if not titled and "title" in spec:
         key = spec.pop("title").get("subtitle")
         spec |= {"title": {"text": key, "style": "key"}} if key else {}

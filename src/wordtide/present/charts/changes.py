@@ -7,7 +7,7 @@ import polars as pl
 from wordtide.errors import SettingError
 from wordtide.present.charts import style
 from wordtide.present.charts.labels import label_layers, placed
-from wordtide.present.charts.style import Spec, data, distinct, layer, number, telling, tip, title
+from wordtide.present.charts.style import Spec, data, distinct, layer, number, tip, title, with_tooltip
 
 _MOST_ROWS = 60
 _MOST_LABELS = 25
@@ -34,8 +34,9 @@ def changes(frame: pl.DataFrame, width: int) -> Spec:
     margin = min(max(map(style.text_width, labels)) + 10, width * 0.4)
     x = number("score", _SIZE, axis={"tickCount": 6})
     fill = {"condition": {"test": "datum.changed === false", "value": style.PAPER}, "value": style.BLUE}
-    key = "The order weighs size and certainty. Lines show intervals. A hollow dot may be chance or general drift."
-    key *= bool(rows["low"].count())
+    key = ""
+    if rows["low"].count():
+        key = "The order weighs size and certainty. Lines show intervals. A hollow dot may be chance or general drift."
     axis = {"labelFontSize": style.FONT_SIZE, "labelLimit": margin, "grid": True}
     return {
         "title": title("The words that changed most", key, width),
@@ -50,7 +51,9 @@ def changes(frame: pl.DataFrame, width: int) -> Spec:
                 x=x | {"field": "low"},
                 x2={"field": "high"},
             ),
-            telling(layer("point", {"stroke": style.BLUE, "opacity": 1, "size": 55}, x=x, fill=fill), rows),
+            with_tooltip(
+                layer("point", {"stroke": style.BLUE, "opacity": 1, "size": 55}, x=x, fill=fill), rows
+            ),
         ],
     }
 
@@ -80,12 +83,12 @@ def size_against_frequency(frame: pl.DataFrame, width: int) -> Spec:
     marked = pl.concat([changed, named]).unique("word", maintain_order=True)
     strong = {"color": style.ORANGE if len(changed) else style.MUTED, "size": 30, "opacity": 1}
     key = "Each dot is a word. "
-    key += (
-        "Squares changed beyond chance and general drift." if len(changed) else "Those named head the list."
-    )
-    key += " None changed beyond chance and general drift." * (
-        rows["changed"].count() > 0 and changed.is_empty()
-    )
+    if len(changed):
+        key += "Squares changed beyond chance and general drift."
+    elif rows["changed"].count():
+        key += "Those named head the list. None changed beyond chance and general drift."
+    else:
+        key += "Those named head the list."
     return {
         "title": title("Size of change against frequency", key, width),
         "width": inner,
@@ -93,7 +96,7 @@ def size_against_frequency(frame: pl.DataFrame, width: int) -> Spec:
         "layer": [
             layer("circle", {"color": style.FAINT, "size": 12, "opacity": 0.7}, **place)
             | {"data": data(crowd)},
-            telling(layer("square" if len(changed) else "circle", strong, **place), rows)
+            with_tooltip(layer("square" if len(changed) else "circle", strong, **place), rows)
             | {"data": data(marked)},
             *label_layers(placed(named, inner, height, marked)),
         ],

@@ -4,7 +4,7 @@ import polars as pl
 
 from wordtide.errors import SettingError
 from wordtide.present.charts import style
-from wordtide.present.charts.style import Spec, data, distinct, layer, number, telling, tip, title
+from wordtide.present.charts.style import Spec, data, distinct, layer, number, tip, title, with_tooltip
 
 _MOST_GROUPS = 40
 _MOST_YEAR_BARS = 130
@@ -55,9 +55,9 @@ def _by_year(frame: pl.DataFrame, width: int) -> Spec:
     rows = starts.join(sums, on="year", how="left", maintain_order="left")
     rows = rows.with_columns(period=pl.col("year").cast(pl.String))
     undated = frame.filter(pl.col("year").is_null())["tokens"].sum()
-    key = f"Each bar covers {step} years. " * (
-        step > 1
-    ) + f"{undated:,} undated tokens are not shown." * bool(undated)
+    key = f"Each bar covers {step} years. " if step > 1 else ""
+    if undated:
+        key += f"{undated:,} undated tokens are not shown."
     x = style.period_axis(distinct(rows["period"]), width - style.AXIS_WIDTH, "band", years_apart=step)
     return _bars(rows, title("Text over time", key.strip(), width), width, x=x)
 
@@ -80,4 +80,4 @@ def _bars(rows: pl.DataFrame, heading: Spec, width: int, **across: Spec) -> Spec
     }
     bars = layer("bar", {}, color=colour, order={"field": "place"}, **across, **along)
     size = {"width": width - style.AXIS_WIDTH, "height": 160}
-    return {"title": heading, "data": data(stacked), **size, **telling(bars, stacked)}
+    return {"title": heading, "data": data(stacked), **size, **with_tooltip(bars, stacked)}

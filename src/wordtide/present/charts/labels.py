@@ -5,7 +5,16 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from wordtide.present.charts.style import FAINT, FONT_SIZE, Spec, data, layer, pixels, telling, text_width
+from wordtide.present.charts.style import (
+    FAINT,
+    FONT_SIZE,
+    Spec,
+    data,
+    layer,
+    pixels,
+    text_width,
+    with_tooltip,
+)
 
 Box = tuple[float, float, float, float]
 _DISTANCES = (7, 16, 28, 42, 58)
@@ -65,6 +74,6 @@ def label_layers(points: pl.DataFrame, **styles: Spec) -> list[Spec]:
     text = {"x": pixels("label_x"), "y": pixels("label_y"), "text": {"field": "label"}}
     layers = [
         layer("rule", {"color": FAINT}, "isValid(datum.lead_x)", **leads),
-        telling(layer("text", {}, "isValid(datum.label_x)", **text, **styles), points),
+        with_tooltip(layer("text", {}, "isValid(datum.label_x)", **text, **styles), points),
     ]
     return [spec | {"data": data(points)} for spec in layers]

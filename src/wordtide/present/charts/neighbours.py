@@ -6,7 +6,7 @@ import polars as pl
 from wordtide.errors import SettingError
 from wordtide.present.charts import style
 from wordtide.present.charts.labels import label_layers, placed
-from wordtide.present.charts.style import Spec, data, distinct, layer, pixels, telling, tip, title
+from wordtide.present.charts.style import Spec, data, distinct, layer, pixels, tip, title, with_tooltip
 
 _MOST_ROWS = 5000
 _ROW_HEIGHT = 18
@@ -41,8 +41,10 @@ def panels(frame: pl.DataFrame, width: int) -> Spec:
         end=pl.col("x") + panel_width,
     )
     key = "Bars show cosine similarity."
-    key += " Bold words on darker bars were not listed in the period before." * rows["arrived"].any()
-    key += " Grey italics appear in under half of the training runs." * rows["unsteady"].any()
+    if rows["arrived"].any():
+        key += " Bold words on darker bars were not listed in the period before."
+    if rows["unsteady"].any():
+        key += " Grey italics appear in under half of the training runs."
     where = f" in {periods[0]}" if len(periods) == 1 and periods != ["all"] else ""
     return {
         "title": title(f"Nearest neighbours of {', '.join(words)}{where}", key, max(width, 300)),
@@ -94,7 +96,7 @@ def _panel_layers(rows: pl.DataFrame, panel_width: float) -> list[Spec]:
         layer("rule", {"strokeWidth": _ROW_HEIGHT - 3}, x=x, x2={"field": "bar_end"}, color=wash),
         layer("rule", {"color": style.MUTED, "yOffset": -12}, first, x=x, x2={"field": "end"}),
         layer("text", heading, first, x=x, text={"field": "heading"}),
-        telling(layer("text", label, x=x, text={"field": "label"}, color=shade), rows),
+        with_tooltip(layer("text", label, x=x, text={"field": "label"}, color=shade), rows),
         layer("text", value, x=pixels("end"), text={"field": "similarity", "format": ".2f"}),
     ]
 
@@ -140,7 +142,7 @@ def word_map(frame: pl.DataFrame, width: int) -> Spec:
             layer(
                 "line", {"color": style.ORANGE, "strokeWidth": 1.4}, path, order={"field": "place"}, **place
             ),
-            telling(
+            with_tooltip(
                 layer("circle", {"color": style.BLUE, "size": 24, "opacity": 1}, f"!{path}", **place), rows
             ),
             layer("square", {"color": style.ORANGE, "size": 60, "opacity": 1}, path, **place),

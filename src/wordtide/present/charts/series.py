@@ -7,7 +7,7 @@ import polars as pl
 
 from wordtide.analysis.vectors.stability import smoothed
 from wordtide.present.charts import style
-from wordtide.present.charts.style import Spec, data, distinct, layer, number, telling, tip, title
+from wordtide.present.charts.style import Spec, data, distinct, layer, number, tip, title, with_tooltip
 from wordtide.present.terminal import cell
 
 _MOST_MARKED_PERIODS = 30
@@ -30,7 +30,8 @@ def frequency(frame: pl.DataFrame, width: int) -> Spec:
 def timeline(frame: pl.DataFrame, width: int) -> Spec:
     rows = style.with_columns(frame, low=pl.Float64, high=pl.Float64, change_point=pl.Boolean)
     key = _interval_key(rows)
-    key += " A ring marks a change point." * rows["change_point"].any()
+    if rows["change_point"].any():
+        key += " A ring marks a change point."
     if "other" in frame:
         rows = rows.with_columns(series=pl.format("{} and {}", "word", "other"), value="similarity")
         heading, measure, y = "Similarity of {}", "similarity", number("value", "Similarity")
@@ -43,7 +44,9 @@ def timeline(frame: pl.DataFrame, width: int) -> Spec:
 def senses(frame: pl.DataFrame, width: int) -> Spec:
     """A strip for each sense, since their intervals would hide each other in one panel."""
     words, periods, inner = distinct(frame["word"]), _axis_periods(frame), width - style.AXIS_WIDTH
-    parts = ["word"] * (len(words) > 1) + [pl.format("{}:", "sense"), "label"]
+    parts = [pl.format("{}:", "sense"), pl.col("label")]
+    if len(words) > 1:
+        parts.insert(0, pl.col("word"))
     rows = style.with_columns(frame, low=pl.Float64, high=pl.Float64)
     rows = rows.with_columns(series=pl.concat_str(parts, separator=" ", ignore_nulls=True), value="share")
     names = distinct(rows["series"])
@@ -77,7 +80,8 @@ def stability(frame: pl.DataFrame, width: int) -> Spec:
     groups = words.partition_by("word")
     columns = 2 if len(groups) > 3 and width >= 600 else 1
     names = ["Jaccard of neighbours, smoothed", "Frequency (right axis)"]
-    names += ["Between two seeds, smoothed"] * bool(words["seed_jaccard"].count())
+    if words["seed_jaccard"].count():
+        names.append("Between two seeds, smoothed")
     panels = [
         _stability_panel(group, _axis_periods(frame), names, width if columns == 1 else width * 3 // 4)
         for group in groups[:_MOST_PANELS]
@@ -202,7 +206,7 @@ def _line_layers(rows: pl.DataFrame, y: Spec, look: dict[str, Spec]) -> list[Spe
     line = {"order": {"field": "place"}, "color": look["color"], "strokeDash": look["strokeDash"]}
     return [
         layer("line", {"strokeWidth": 1.6, **_GAPS}, y=y, **line),
-        telling(layer("point", dots, y=y, color=look["color"], **shape), rows),
+        with_tooltip(layer("point", dots, y=y, color=look["color"], **shape), rows),
     ]
 
 

@@ -174,7 +174,7 @@ def layer(mark: str, style: Spec, when: str | None = None, /, **encoding: Spec) 
     return spec | ({"transform": [{"filter": when}]} if when else {})
 
 
-def telling(spec: Spec, frame: pl.DataFrame) -> Spec:
+def with_tooltip(spec: Spec, frame: pl.DataFrame) -> Spec:
     """The layer, with each mark described by its row's `tip`, and linked if the frame has links."""
     extra = {"description": {"field": "tip"}, "tooltip": {"field": "tip"}}
     extra |= {"href": {"field": LINK}} if LINK in frame else {}

@@ -17,7 +17,7 @@ _NUMBERS = {"page": (1, 10**7), "sense": (0, 1000), "width": (200, 1600)}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Query:
+class Address:
     w: tuple[str, ...] = ()
     """Words."""
     p: tuple[str, ...] = ()
@@ -39,7 +39,7 @@ class Query:
     """Every row, for a download. No address sets this."""
 
     @classmethod
-    def of(cls, given: QueryParams) -> "Query":
+    def of(cls, given: QueryParams) -> "Address":
         values: dict[str, Any] = {}
         for name in {field.name for field in fields(cls)}.intersection(given) - {"whole"}:
             texts = [text.strip() for text in given.getlist(name) if text.strip()]
@@ -56,7 +56,7 @@ class Query:
 
     def url(self, path: str, **changes: Any) -> str:
         """The address of `path` with these values, some of them changed."""
-        return _address(path, vars(self) | {"width": Query.width, "whole": False} | changes)
+        return _address(path, vars(self) | {"width": Address.width, "whole": False} | changes)
 
     def afresh(self, path: str, **values: Any) -> str:
         """The address of another view, which keeps only the chosen periods."""
@@ -76,7 +76,7 @@ class Query:
 
 
 def _address(path: str, values: dict[str, Any]) -> str:
-    given = {name: value for name, value in values.items() if value != getattr(Query, name)}
+    given = {name: value for name, value in values.items() if value != getattr(Address, name)}
     return f"{path}?{urlencode(given, doseq=True)}".removesuffix("?")
 
 
