@@ -4,6 +4,7 @@ import html
 import io
 import re
 from collections.abc import Callable
+from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 
@@ -13,8 +14,10 @@ from wordtide.errors import SettingError
 from wordtide.files import atomic, without_formulas, write_parquet
 from wordtide.present.destination import file_to_write
 from wordtide.present.terminal import cell
+from wordtide.progress import note
 
 _EXCEL_ROWS = 1_048_575
+_EXCEL_CELL = 32_767
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -69,6 +72,28 @@ def as_html(table: pl.DataFrame) -> str:
     return f"<table><thead><tr><th>{'</th><th>'.join(heading)}</th></tr></thead><tbody>{body}</tbody></table>"
 
 
+def _pieces(text: str) -> list[str]:
+    """Parts that each fit a cell. Excel counts a character such as an emoji twice."""
+    size = _EXCEL_CELL if max(text, default="") <= "\uffff" else _EXCEL_CELL // 2
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+def _continued(column: pl.Series) -> list[pl.Series]:
+    """The column and, if a cell is too long for Excel, further columns that hold the rest."""
+    if column.dtype != pl.String or not (column.str.len_bytes() > _EXCEL_CELL).any():
+        return [column]
+    cells = [_pieces(text or "") for text in column]
+    columns = [
+        pl.Series(f"{column.name} (part {number})" if number > 1 else column.name, part, pl.String)
+        for number, part in enumerate(zip_longest(*cells), 1)
+    ]
+    if len(columns) > 1:
+        note(
+            f'An Excel cell holds {_EXCEL_CELL:,} characters, so "{column.name}" goes on in "{columns[1].name}".'
+        )
+    return columns
+
+
 def _write_excel(table: pl.DataFrame, path: Path) -> None:
     from xlsxwriter import Workbook
 
@@ -76,6 +101,7 @@ def _write_excel(table: pl.DataFrame, path: Path) -> None:
         raise SettingError(
             f"The table has {len(table):,} rows, and Excel holds {_EXCEL_ROWS:,}. Save it as .csv or .parquet."
         )
+    table = pl.DataFrame([part for column in table for part in _continued(column)])
     options = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
     with Workbook(buffer := io.BytesIO(), options | {"in_memory": True}) as book:
         sheet = book.add_worksheet()
