@@ -1,5 +1,7 @@
+import struct
 import subprocess
 import sys
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -105,7 +107,7 @@ def test_untidy_files(tmp_path, content, word):
         (b"", "empty"),
         (b"Call me by my name.\n", "first line"),
         (b"3 2\na 1 2\n", "promises 3 words but holds 1"),
-        (b"999999999999 300\na \x00\x01", "holds 0"),
+        (b"999999999999 300\na \x00\x01", "999,999,999,999 words"),
         (b"2 2\na 1 2\nb 1\n", "line 3"),
         (b"1 2\na 1 2 3\n", "3 numbers"),
         (b"1 2\na 1 nan\n", "NaN"),
@@ -146,3 +148,20 @@ def test_unit_rows_leave_zero_alone():
 def test_look_ups_import_neither_numba_nor_scipy():
     code = "import sys, wordtide.embed.files; assert not {'numba', 'scipy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@given(st.integers(0, 19), st.sampled_from([-(2**31), -1, 0, 2**24, 2**31 - 1]))
+def test_any_size_in_a_fasttext_header_is_read_or_refused(tmp_path_factory, field, size):
+    header = [793712314, 12, 2, *[1] * 7, 3, 2, 3, 100, 1e-4, 1, 1, 0, 9, -1]
+    header[field] = size
+    body = b"ship\0" + struct.pack("<qb?2q8f", 9, 0, False, 4, 2, *range(8))
+    (path := tmp_path_factory.mktemp("sizes") / "v.bin").write_bytes(struct.pack("<14id3i2q", *header) + body)
+    with suppress(InputError):
+        assert read_vectors(path).matrix.shape == (1, 2)
+
+
+@pytest.mark.parametrize("header", [b"1 " + b"9" * 30, b"9" * 30 + b" 2", b"1 4000000000"])
+def test_absurd_sizes_are_named(tmp_path, header):
+    (tmp_path / "v.vec").write_bytes(header + b"\nship 0.5 1\n")
+    with pytest.raises(InputError, match=r"it promises [\d,]{13}"):
+        read_vectors(tmp_path / "v.vec")

@@ -18,6 +18,8 @@ _FASTTEXT_HEADER = struct.Struct("<14id3i2q")
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(\d+)[ \t]+(\d+)[ \t\r]*\n")
 _SPACE = re.compile(r"[ \t\n\r\v\f]")
 _ROWS_AT_ONCE = 20_000
+_MOST_DIMENSIONS = 1_000_000
+_LONGEST_NGRAM = 100
 ENDINGS = (".vec", ".txt", ".bin")
 
 
@@ -53,7 +55,8 @@ def read_vectors(path: Path | str) -> Vectors:
     try:
         with Path(path).open("rb") as file:
             data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        vectors = _read_fasttext(data) if data[:4] == _FASTTEXT_MAGIC else _read_word2vec(data)
+        with np.errstate(over="ignore", invalid="ignore"):  # Such numbers are refused below.
+            vectors = _read_fasttext(data) if data[:4] == _FASTTEXT_MAGIC else _read_word2vec(data)
         if not vectors.matrix.size:
             raise ValueError("it holds no vectors")
         if not np.isfinite(vectors.matrix).all():
@@ -95,6 +98,7 @@ def _read_word2vec(data: mmap.mmap) -> Vectors:
             raise ValueError("its first line is neither two sizes nor a word and its numbers")
         return _read_text(data, numbers, first_line=1)
     count, dim = int(header[1]), int(header[2])
+    _check_sizes(count, dim, len(data))
     if numbers > dim:
         raise ValueError(f"it promises {dim} dimensions but its first word has {numbers} numbers")
     # Raw floats can begin with a digit and a line feed, but hardly with two numbers.
@@ -104,6 +108,15 @@ def _read_word2vec(data: mmap.mmap) -> Vectors:
     if len(vectors.words) != count:
         raise ValueError(f"it promises {count:,} words but holds {len(vectors.words):,}")
     return vectors
+
+
+def _check_sizes(count: int, dim: int, file_size: int) -> None:
+    if not 0 < dim <= _MOST_DIMENSIONS:
+        raise ValueError(f"it promises {dim:,} dimensions, and 1 to {_MOST_DIMENSIONS:,} can be read")
+    if not 0 <= count * dim <= file_size:
+        raise ValueError(
+            f"it promises {count:,} words of {dim:,} dimensions but has only {file_size:,} bytes"
+        )
 
 
 def _read_text(data: mmap.mmap, dim: int, first_line: int) -> Vectors:
@@ -139,6 +152,13 @@ def _read_binary(data: mmap.mmap, count: int, dim: int) -> Vectors:
 def _read_fasttext(data: mmap.mmap) -> Vectors:
     """The n-gram rows stay in the file, mapped."""
     _, _, dim, *_, buckets, minn, maxn, _, _, entries, size, _, _, pruned = _FASTTEXT_HEADER.unpack_from(data)
+    _check_sizes(size, dim, len(data))
+    if not (size <= entries <= len(data) and buckets >= 0 and pruned <= len(data)):
+        raise ValueError("the sizes in its header do not fit the file")
+    if not (0 <= minn <= _LONGEST_NGRAM and 0 <= maxn <= _LONGEST_NGRAM):
+        raise ValueError(
+            f"it promises n-grams of {minn:,} to {maxn:,} letters, and 0 to {_LONGEST_NGRAM} can be read"
+        )
     words, place = [], _FASTTEXT_HEADER.size
     for _ in range(entries):
         end = data.find(b"\0", place)
