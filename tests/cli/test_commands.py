@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -129,3 +130,18 @@ def test_ctrl_c_during_training_leaves_the_study_whole(own_mice):
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == 130
     assert own_mice.neighbours("mouse").frame.equals(before)
+
+
+def test_other_letters_under_an_ascii_locale(study, tmp_path):
+    study.add([("Η κρίση ήρθε.", 1900)], language="el")
+    command = [
+        sys.executable,
+        "-c",
+        "from wordtide.cli import main; main()",
+        "examples",
+        study.folder,
+        "κρίση",
+    ]
+    locale = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    subprocess.run([*command, "--output", tmp_path / "χρήσεις.csv"], env=locale, check=True)
+    assert "Η κρίση ήρθε." in (tmp_path / "χρήσεις.csv").read_text("utf-8")

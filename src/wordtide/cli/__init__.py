@@ -46,7 +46,19 @@ app.command(evaluate.evaluate)
 app["--help"].group = app["--version"].group = Group.create_ordered("Help")
 
 
+def _restart_in_utf8() -> None:
+    """Under an ASCII locale, Python can read other letters neither in a query nor in a file's name."""
+    if sys.getfilesystemencoding() == "ascii" and not all(map(str.isascii, sys.argv)):
+        os.execve(
+            sys.executable,
+            [sys.executable, "-X", "utf8", *sys.orig_argv[1:]],
+            os.environ | {"PYTHONUTF8": "1"},
+        )
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
+    if arguments is None:
+        _restart_in_utf8()
     # Importing Polars and Numba makes many objects and no garbage, so frequent collections only cost time.
     gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
@@ -69,6 +81,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(
             f"Error: a file could not be read or written: {error.strerror or error}{place}. "
             "Check the path, its permissions and the free space, then run the command again."
+        )
+    except UnicodeEncodeError as error:
+        if error.reason != "surrogates not allowed":
+            raise
+        sys.exit(
+            f"Error: {error.object[:60]!a} was not typed in UTF-8. Set the terminal to UTF-8, and type it again."
         )
     except MemoryError:
         sys.exit("Error: the memory ran out. Close other programs, or use fewer cores with --jobs 1.")
