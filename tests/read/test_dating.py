@@ -241,3 +241,10 @@ def test_latin_table_overrules_file_names(real_corpus):
     )
     expected = pl.read_csv(folder / "metadata.csv")
     assert dict(result.select("file", "year").rows()) == dict(expected.select("file", "date").rows())
+
+
+def test_a_missing_author_is_nobody():
+    assert run(["a", "b"], {"id": ["a", "b"], "author": ["NA", "Nan"]})[0]["author"].to_list() == [
+        None,
+        "Nan",
+    ]

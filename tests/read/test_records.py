@@ -65,3 +65,22 @@ def test_text_column(columns, expected):
 def test_prose_under_another_name_does_not_pass_for_metadata():
     with pytest.raises(InputError, match='--text-column "anförande"'):
         text_column(pl.DataFrame({"id": ["a"], "anförande": ["herr talman " * 40]}))
+
+
+def test_a_mark_for_a_missing_value_is_no_text_and_no_date():
+    rows = [
+        {"text": text, "year": "NA", "date": "1850", "country": "NA"}
+        for text in ("NA", "nan", "[deleted]", "Na")
+    ]
+    found = [(d.text, d.date, d.metadata["country"]) for d in documents_from(rows)]
+    assert found == [(text, "1850", "NA") for text in ("", "", "", "Na")]
+
+
+def test_a_reddit_post_is_its_title_and_text():
+    rows = [
+        {"title": "Why?", "selftext": text, "created_utc": 1262390400} for text in ("Because.", "[removed]")
+    ]
+    assert [(d.text, d.date) for d in documents_from(rows)] == [
+        ("Why?\n\nBecause.", "1262390400"),
+        ("Why?", "1262390400"),
+    ]

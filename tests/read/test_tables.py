@@ -175,6 +175,35 @@ def test_stray_quotes_in_tsv_swallow_no_rows(save):
         assert read(save("id\ttext\n" + lines, "t.tsv"))["text"].to_list() == texts[:count]
 
 
+def test_stray_quotes_swallow_no_rows_where_a_row_is_too_long(save):
+    table = read(
+        save('year\ttext\n1850\t"Twas late\n1860\tnext\n1870\tso he wrote"\n1880\tone\ttwo\n', "t.tsv")
+    )
+    assert table["year"].to_list() == ["1850", "1860", "1870", "1880"]
+
+
+def test_dates_before_1900_in_a_workbook_keep_their_day(save):
+    days = [
+        datetime.date(1849, 12, 31),
+        datetime.date(1899, 12, 29),
+        datetime.date(1900, 1, 1),
+        "1849-12-31 00:00:00",
+    ]
+    table = read(save(workbook(a=[["id", "date"], *(["a", day] for day in days)]), "t.xlsx"))
+    assert table["date"].to_list() == ["1849-12-31", "1899-12-29", "1900-01-01", "1849-12-31"]
+
+
+def test_a_year_typed_in_a_date_cell(save):
+    def dates(title, *days):
+        notes = []
+        path = save(workbook(a=[["id", title], *(["a", datetime.date(*day)] for day in days)]), "t.xlsx")
+        return read_table(*find_sources([path]), tell=notes.append)[title].to_list(), " ".join(notes)
+
+    assert dates("Year", (1905, 1, 24), (1950, 5, 3)) == (["1851", "1950-05-03"], "")
+    assert "may be the year 1851" in dates("date", (1905, 1, 24), (1950, 5, 3))[1]
+    assert dates("date", (1905, 1, 24), (1906, 5, 3)) == (["1905-01-24", "1906-05-03"], "")
+
+
 def test_unquoted_commas_in_a_last_text_column_are_kept(save):
     assert read(save("year,text\n1850,one, two\n1900,three\n"))["text"].to_list() == ["one, two", "three"]
     assert read(save("text\none, two\nthree, four\n"))["text"].to_list() == ["one, two", "three, four"]

@@ -10,6 +10,11 @@ import polars as pl
 from wordtide.read.columns import TEXT_COLUMNS, column_key
 from wordtide.read.decoding import decode
 
+MISSING = frozenset(
+    ("NA", "NaN", "nan", "<NA>", "NULL", "null", "N/A", "#N/A", "\\N", "[deleted]", "[removed]")
+)
+"""What R, pandas, databases, spreadsheets and Reddit write for a text, date or person that is not there."""
+
 
 def as_text(value: object) -> str | None:
     """A cell of any type as it would be typed: 1912 for 1912.0, ISO dates, None for a missing value."""

@@ -13,7 +13,7 @@ def _keys(words: str) -> tuple[str, ...]:
 
 # Best first, as column_key spells them.
 TEXT_COLUMNS = _keys(
-    "text fulltext texts content contents body speech transcript transcription tweet sentence paragraph "
+    "text fulltext texts content contents body selftext speech transcript transcription tweet sentence paragraph "
     "rawtext plaintext documenttext articletext speechtext κειμενο innehall inhalt volltext textus"
 )
 ID_COLUMNS = _keys("id docid documentid textid identifier speechid articleid tweetid")
@@ -39,6 +39,7 @@ _RANGE_COLUMNS = (
     ("startdate", "enddate"),
     ("notbefore", "notafter"),
 )
+YEAR_COLUMNS = _keys("year ar artal jahr ετος annee ano anno jaar vuosi год")
 _MONTH_COLUMNS = _keys("month manad monat μηνας mois mes mese maand месяц")
 _DAY_COLUMNS = _keys("day dag tag ημερα jour dia giorno день")
 _DATE_WORD = re.compile(

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 import polars as pl
 
 from wordtide.errors import some_of
+from wordtide.read.cells import MISSING
 from wordtide.read.columns import (
     AUTHOR_COLUMNS,
     BIRTH,
     DEATH,
     RELEASE,
+    TRANSLATOR_COLUMNS,
     column_key,
     columns_named,
     is_known_column,
@@ -89,6 +91,10 @@ def describe(
         lives = lives.with_columns(pl.col("translated") | documents["translated"].fill_null(False))
     cover = documents["cover_year"].cast(pl.Int32)
     too_early = (cover < lives["born"] + FIRST_WORK // 2).fill_null(False)
+    if "edition" in own:
+        cover = only_where(
+            own["edition"].is_null(), cover
+        )  # Its reader found a modern edition of an older text.
     evidence.append(("cover", only_where(~too_early, parse_each(cover.cast(pl.String), parse_span))))
     best = first_known(evidence).with_columns(id=documents["id"])
     notes += _disagreements(best, evidence)
@@ -247,6 +253,8 @@ def _merged(layers: Sequence[pl.DataFrame], height: int) -> dict[str, pl.Series]
     for layer in layers:
         authors = [layer[c].alias("author") for c in reversed(columns_named(layer.columns, AUTHOR_COLUMNS))]
         for column in (*layer, *authors):
+            if column_key(column.name) in ("author", *TRANSLATOR_COLUMNS):
+                column = only_where(~column.is_in(MISSING), column)
             earlier = columns.get(column.name.lower())
             columns[column.name.lower()] = (
                 column if earlier is None else column.fill_null(earlier).alias(earlier.name)

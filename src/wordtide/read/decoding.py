@@ -10,7 +10,12 @@ from wordtide.errors import InputError, SettingError
 SAMPLE_BYTES = 4 << 20
 """The first block of this size that is not plain ASCII tells a stream's encoding."""
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_CODE_PAGES = ("cp1252", "cp1253", "cp1251", "iso8859-7", "mac-roman")
+_CODE_PAGES = (
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
+    *("iso8859-2", "iso8859-7", "koi8-r", "koi8-u", "mac-roman"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
+)
+"""Those in common use. With the rare ones too, short Western and Greek texts are more often misread."""
 
 
 def decode(data: bytes, encoding: str | None = None, *, declared: str | None = None) -> str:
@@ -50,8 +55,8 @@ def _encoding_of(data: bytes, declared: str | None, name: str = "This") -> str:
     )["encoding"]
     if encoding is None:
         raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or a Western, Greek or Cyrillic code page. "
-            "If it is text, name its encoding, as in --encoding utf-8 or --encoding cp1250."
+            f"{name} is not text in UTF-8, UTF-16 or a common code page. "
+            "If it is text, name its encoding, as in --encoding utf-8 or --encoding cp1257."
         )
     return "utf-8" if encoding == "ascii" else encoding
 

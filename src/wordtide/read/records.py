@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from wordtide.errors import InputError
-from wordtide.read.cells import as_text, flatten
+from wordtide.read.cells import MISSING, as_text, flatten
 from wordtide.read.columns import ID_COLUMNS, TEXT_COLUMNS, column_key, columns_named, date_columns
 from wordtide.read.dates import parse_date
 from wordtide.read.document import Document
@@ -95,13 +95,20 @@ def _from_item(item: object) -> Document:
 
 def _from_record(fields: dict[str, str | None], text: str | None, date: str | None) -> Document:
     texts, ids, dates = _roles(tuple(fields), text, date)
-    written = ([value for name in names if (value := fields.get(name))] for names in dates)
+    written = ([value for name in names if (value := _present(fields.get(name)))] for names in dates)
+    body = _present(fields.pop(texts[0], None)) if texts else ""
+    if texts == ["selftext"]:
+        body = f"{fields.get('title') or ''}\n\n{body}".strip()  # Many of Reddit's posts are only a title.
     return Document(
-        text=next(filter(None, [fields.pop(name, None) for name in texts]), ""),
+        text=body,
         id=fields.pop(ids[0]) if ids else None,
         date=" to ".join(next(filter(None, written), [])) or None,
         metadata={name: value for name, value in fields.items() if value is not None},
     )
+
+
+def _present(cell: str | None) -> str:
+    return "" if cell is None or cell in MISSING else cell
 
 
 @lru_cache(maxsize=256)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice, tee
@@ -81,12 +82,18 @@ def _parts(lines: Iterator[tuple[int, str]], separator: str, name: str, size: in
                     f"{name} has a quotation mark that is not closed or not doubled, in the row that starts "
                     f"on {faults[0]}. Mend it, or save the table again from a spreadsheet."
                 )
-            reading = _quoted if _quoted in tried else _unquoted
+            misfits = {way: _misfits(body(tried[way][0])) for way in (_unquoted, _quoted) if way in tried}
+            reading = min(misfits, key=lambda way: misfits[way])
         rows, lines = tried[reading]
         if not rows:
             return
         yield rows
         body = filled_rows
+
+
+def _misfits(rows: Rows) -> int:
+    """How many rows have another length than the usual one."""
+    return len(rows) - max(Counter(map(len, rows)).values(), default=0)
 
 
 def _rows(reading: _Reading, lines: Iterator[tuple[int, str]], separator: str, size: int) -> Rows:

@@ -10,7 +10,7 @@ from wordtide.errors import InputError
 from wordtide.progress import note
 from wordtide.read.decoding import as_ascii, decoded
 from wordtide.read.sources import Source
-from wordtide.read.tables import delimited, json_records, parquet, workbook
+from wordtide.read.tables import delimited, json_records, parquet, r_data, statistical, workbook
 from wordtide.read.tables.headers import distinct_names
 
 PART_SIZE = 4 << 20
@@ -18,6 +18,8 @@ PART_SIZE = 4 << 20
 _TABLE_NAME = re.compile(
     r"\.(csv|tsv|tab|jsonl?|ndjson|parquet|xls[xmb]?|ods)(\.(txt|gz|bz2|xz|zstd?))*$", re.I
 )
+_SAVED_BY_PROGRAM = re.compile(r"\.(dta|z?sav|por|sas7bdat|xpt|rds|rda|rdata)(\.(gz|bz2|xz|zst))?$", re.I)
+"""Texts have such endings too, as in speech.por for Portuguese, so here the content decides."""
 _MARKUP = re.compile(rb"<(!doctype|\?xml|html|table)\b", re.I)
 _START_BYTES = 1 << 14
 
@@ -26,12 +28,21 @@ def is_table(source: Source) -> bool:
     """By its extension or, if it has no known one, by its first bytes."""
     if source.tabular is not None:
         return source.tabular
-    if source.stem != source.name:
+    if source.stem != source.name and not _SAVED_BY_PROGRAM.search(source.name):
         return bool(_TABLE_NAME.search(source.name))
     with suppress(InputError):
         start = start_of(source)
-        return start.startswith(parquet.MAGIC) or (start.startswith(workbook.MAGIC) and b"xl/" in start)
+        return is_saved_by_program(start) or (start.startswith(workbook.MAGIC) and b"xl/" in start)
     return False
+
+
+def is_saved_by_program(start: bytes) -> bool:
+    """Whether the format itself names the columns."""
+    return (
+        start.startswith(parquet.MAGIC)
+        or statistical.is_statistical(start)
+        or bool(r_data.MAGIC.match(start))
+    )
 
 
 def start_of(source: Source) -> bytes:
@@ -42,7 +53,7 @@ def start_of(source: Source) -> bytes:
 def read_parts(
     source: Source, encoding: str | None = None, tell: Callable[[str], None] = note
 ) -> Iterator[pl.DataFrame]:
-    """A CSV, TSV, JSON, Parquet or Excel table, some rows at a time. It has at least one part.
+    """A table of any format, some rows at a time. It has at least one part.
 
     Every column is a String, and a blank is null. A fault is raised when its part is reached.
     """
@@ -65,6 +76,10 @@ def _raw_parts(source: Source, encoding: str | None, tell: Callable[[str], None]
             yield from parquet.parts(stream, source.name, PART_SIZE)
         elif start.startswith(workbook.MAGIC):
             yield workbook.stacked(stream.read(), source.name, tell)
+        elif statistical.is_statistical(start):
+            yield statistical.read(stream.read(), source.name, encoding)
+        elif r_data.MAGIC.match(start):
+            yield r_data.read(stream.read(), source.name, encoding)
         elif _MARKUP.match(as_ascii(start)):
             raise InputError(
                 f"{source.name} is named as a table but holds a web page or XML. If it is a failed download, "

@@ -7,11 +7,11 @@ from wordtide.errors import InputError
 from wordtide.read.columns import column_key
 from wordtide.read.decoding import decoded
 from wordtide.read.sources import Source, find_sources
-from wordtide.read.tables import parquet, workbook
+from wordtide.read.tables import workbook
 from wordtide.read.tables.delimited import SEPARATORS, split_rows
 from wordtide.read.tables.headers import NUMBER, Rows
 from wordtide.read.tables.json_records import is_json
-from wordtide.read.tables.reading import PART_SIZE, is_table, read_table, start_of
+from wordtide.read.tables.reading import PART_SIZE, is_saved_by_program, is_table, read_table, start_of
 
 _LIST_HEADERS = re.compile(
     r"(words?|terms?|targets?|lemma(s|ta)?|phrases?|forms?|variants?|spellings?|from|to|old|new|modern|standard"
@@ -56,7 +56,7 @@ def _cells(source: Source, separators: str) -> Rows:
     with source.open() as stream:
         if start.startswith(workbook.MAGIC):
             rows = [row for sheet in workbook.sheets(stream.read(), source.name).values() for row in sheet]
-        elif start.startswith(parquet.MAGIC) or is_json(start, source.name):
+        elif is_saved_by_program(start) or is_json(start, source.name):
             rows = [list(row) for row in read_table(source).fill_null("").iter_rows()]
         else:
             with decoded(stream, None, source.name) as text:

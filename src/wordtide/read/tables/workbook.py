@@ -1,17 +1,21 @@
 """Excel and OpenDocument workbooks, which are read whole."""
 
+import datetime
 import io
 import zipfile
 from collections.abc import Callable
+from typing import Any
 
 import polars as pl
 
 from wordtide.errors import InputError
-from wordtide.read.columns import column_key, is_known_column
+from wordtide.read.columns import YEAR_COLUMNS, column_key, is_known_column
 from wordtide.read.tables.headers import Rows, check_header, framed, from_header
 from wordtide.read.unpacking import unpacked_limit
 
 MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BEFORE_1900 = r"^(0\d|1[0-8])\d\d-\d\d-\d\d \d\d:\d\d:\d\d"
+_DAY_0 = datetime.datetime(1899, 12, 30)
 
 
 def sheets(data: bytes, name: str) -> dict[str, Rows]:
@@ -23,9 +27,7 @@ def sheets(data: bytes, name: str) -> dict[str, Rows]:
             if unpacked > unpacked_limit(len(data)):
                 raise InputError(f"{name} unpacks to {unpacked:,} bytes, past the limit. Save it as CSV.")
         book = fastexcel.read_excel(data)
-        frames = {
-            s: book.load_sheet(s, header_row=None, dtypes="string").to_polars() for s in book.sheet_names
-        }
+        frames = {sheet: _cells(book, sheet) for sheet in book.sheet_names}
     except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{name} cannot be read as a workbook: it is damaged, has a password or is something else. "
@@ -33,6 +35,37 @@ def sheets(data: bytes, name: str) -> dict[str, Rows]:
         ) from error
     cells = pl.all().cast(pl.String).str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1").fill_null("")
     return {sheet: [list(row) for row in frame.select(cells).iter_rows()] for sheet, frame in frames.items()}
+
+
+def _cells(book: Any, sheet: str) -> pl.DataFrame:
+    """The library moves dates before 1900 a day on, for a leap day that only Excel's later dates count."""
+    cells: pl.DataFrame = book.load_sheet(sheet, header_row=None, dtypes="string").to_polars()
+    if early := [c for c in cells.cast(pl.String) if c.str.contains(_BEFORE_1900).any()]:
+        # Text that only looks like a date is null here.
+        dates = book.load_sheet(sheet, header_row=None, dtypes="datetime").to_polars()
+        for column in early:
+            moved = dates[column.name] - datetime.timedelta(days=1)
+            is_moved = column.str.contains(_BEFORE_1900) & (moved < _DAY_0)
+            cells = cells.with_columns(
+                pl.when(is_moved).then(moved.dt.strftime("%Y-%m-%d %T")).otherwise(column)
+            )
+    return cells
+
+
+def _with_years(column: pl.Series, name: str, tell: Callable[[str], None]) -> pl.Series:
+    """The year 1851, typed in a cell that is formatted for dates, is saved as day 1851: 24 January 1905."""
+    days = (column.str.to_date("%Y-%m-%d", strict=False) - _DAY_0.date()).dt.total_days()
+    like_years = days.is_between(1000, datetime.date.today().year).fill_null(False)
+    if not like_years.any() or (days.is_between(-1000, 4000) & ~like_years).any():
+        return column
+    if column_key(column.name) in YEAR_COLUMNS:
+        return days.cast(pl.String).zip_with(like_years, column)
+    tell(
+        f'In {name}, a date such as {column.filter(like_years)[0]} under "{column.name}" may be the year '
+        f"{days.filter(like_years)[0]}, typed in a cell that is formatted for dates. "
+        "If so, format those cells as numbers, and add the table again."
+    )
+    return column
 
 
 def stacked(data: bytes, name: str, tell: Callable[[str], None]) -> pl.DataFrame:
@@ -44,7 +77,9 @@ def stacked(data: bytes, name: str, tell: Callable[[str], None]) -> pl.DataFrame
     for sheet, rows in tables.items():
         if not known or known & headings[sheet]:
             check_header(rows, f'The sheet "{sheet}" of {name}' if len(tables) > 1 else name)
-            frames[sheet] = framed(rows[0], rows[1:])
+            frames[sheet] = pl.DataFrame(
+                _with_years(column, name, tell) for column in framed(rows[0], rows[1:])
+            )
         else:
             tell(
                 f'The sheet "{sheet}" of {name} shares no column with the others, so it was skipped. '
