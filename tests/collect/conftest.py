@@ -1,7 +1,12 @@
 """Real HTTP servers on loopback, and a check that nothing else is reached."""
 
 import csv
+import os
+import shutil
 import socket
+import ssl
+import subprocess
+import sys
 import threading
 import time
 import zlib
@@ -33,7 +38,7 @@ class Handler(BaseHTTPRequestHandler):
         elif route is not None:
             self.file(route.encode() if isinstance(route, str) else route)
 
-    do_POST = do_GET
+    do_POST = do_CONNECT = do_GET
 
     def reply(self, status, headers, body=b""):
         self.send_response(status)
@@ -94,11 +99,33 @@ def site(serve):
     return serve()
 
 
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    """A server's TLS settings for localhost, and the file that makes a client trust them."""
+    if not shutil.which("openssl") or sys.platform != "linux":
+        pytest.skip("needs openssl, and a system that takes SSL_CERT_FILE")
+    key, file = (tmp_path_factory.mktemp("tls") / name for name in ("key.pem", "certificate.pem"))
+    command = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    )
+    subprocess.run([*command.split(), "-keyout", key, "-out", file], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(file, key)
+    return tls, str(file)
+
+
 @pytest.fixture(autouse=True)
 def only_loopback(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv(
+        "no_proxy", "unused.test"
+    )  # with no variable at all, the system's settings would count
     look_up = socket.getaddrinfo
 
     def checked(host, *args, **options):
+        if host.endswith((".test", ".internal")):
+            raise socket.gaierror
         assert host in ("127.0.0.1", "127.0.0.2", "localhost"), f"tried to reach {host}"
         return look_up("127.0.0.1" if host == "localhost" else host, *args, **options)
 

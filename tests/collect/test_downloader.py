@@ -1,8 +1,6 @@
 import gzip
 import random
-import shutil
 import socket
-import ssl
 import subprocess
 import sys
 import threading
@@ -200,18 +198,11 @@ def test_a_name_that_resolves_to_a_private_address_is_refused(monkeypatch, addre
     assert resolve("public.test", None) == ["1.2.3.4"]
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
-def test_https_checks_the_name_on_the_certificate(serve, folder, tmp_path, monkeypatch):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    command = (
-        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
-    )
-    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
+def test_https_checks_the_name_on_the_certificate(serve, folder, certificate, monkeypatch):
+    tls, trusted = certificate
     secure = serve(tls=tls)
     secure.routes["/a.pdf"] = PDF
-    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    monkeypatch.setenv("SSL_CERT_FILE", trusted)
     base, table = secure.url.replace("http:", "https:"), [{"url": "https://books.test/a.pdf"}]
     with pytest.raises(InputError, match="no secure connection"):
         folder.collect("urls", table=table, base_url=base)

@@ -3,6 +3,7 @@ import gzip
 import pytest
 
 from wordtide import Study
+from wordtide.collect import connections, gutenberg
 from wordtide.errors import InputError
 from wordtide.languages.people import Person, person
 
@@ -118,3 +119,17 @@ def test_add_dates_books_by_imprint_or_translator_and_never_by_release(folder, t
     study.add(folder.path)
     last_years = {row["id"]: row["year_to"] for row in study.documents()}
     assert last_years == {"pg7": 1910, "pg12345": 1908}
+
+
+@pytest.mark.parametrize("fault", ["certificate", "busy", "lacks the books"])
+def test_a_second_mirror_stands_in(site, serve, folder, monkeypatch, request, fault):
+    first = serve(tls=request.getfixturevalue("certificate")[0] if fault == "certificate" else None)
+    if fault == "busy":
+        first.routes["/cache/epub/7/pg7.txt"] = 503, {}
+    address = first.url.replace("http:", "https:") if fault == "certificate" else first.url
+    monkeypatch.setattr(gutenberg, "SITE", site.url)
+    monkeypatch.setattr(gutenberg, "MIRRORS", (address, site.url))
+    monkeypatch.setattr(connections, "resolve", lambda host, _: [host])  # the stand-ins are on loopback
+    assert folder.collect("gutenberg", base_url=None, retries=0, limit=2).fetched == ("pg7", "pg12345")
+    assert all(row["url"].startswith(site.url) for row in folder.rows())
+    assert bool(first.asked("/cache/epub/12345")) == (fault == "lacks the books")

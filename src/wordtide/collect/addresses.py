@@ -2,11 +2,14 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 from urllib.parse import urljoin
 
 from urllib3.util import Url, parse_url
 
 from wordtide.errors import InputError
+
+_LOCAL_ENDINGS = (".localhost", ".local", ".internal", ".home.arpa")
 
 
 class FetchError(InputError):
@@ -54,9 +57,20 @@ def resolve(host: str, named: str | None) -> list[str]:
     if host == named or not any(map(_is_private, found)):
         return found
     # "localhost" and "127.0.0.1" are one host under two names.
-    if named and (shared := [address for address in _look_up(named) if address in found]):
-        return shared
+    with suppress(Unavailable):
+        if named and (shared := [address for address in _look_up(named) if address in found]):
+            return shared
     raise FetchError(f"refused to follow a link to {host}, which is a private address")
+
+
+def check_for_proxy(host: str, named: str | None) -> None:
+    """Refuse what `resolve` would. Behind a proxy, outside names often cannot be looked up, and pass."""
+    try:
+        resolve(host, named)
+    except Unavailable:
+        is_local = "." not in host.rstrip(".") or host.rstrip(".").endswith(_LOCAL_ENDINGS)
+        if is_local and host != named:
+            raise FetchError(f"refused to follow a link to {host}, which is a private name") from None
 
 
 def _look_up(host: str) -> list[str]:

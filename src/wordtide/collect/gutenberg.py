@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from wordtide.collect.addresses import FetchError
+from wordtide.collect.addresses import FetchError, Missing
 from wordtide.collect.download import download
 from wordtide.collect.items import Item, Row
 from wordtide.collect.options import Options, listed
@@ -21,7 +21,7 @@ from wordtide.languages import people
 from wordtide.languages.people import Person
 
 SITE = "https://www.gutenberg.org"
-MIRROR = "https://aleph.gutenberg.org"
+MIRRORS = ("https://gutenberg.pglaf.org", "https://aleph.pglaf.org")
 _CATALOGUE_BYTES = 256_000_000
 _IMPRINT = re.compile(r"^[ \t]*Original publication:(.*(?:\n[ \t]+\S.*)*)", re.IGNORECASE | re.MULTILINE)
 _START = re.compile(r"^[ \t]*\*{3} ?START OF", re.IGNORECASE | re.MULTILINE)
@@ -34,12 +34,12 @@ def offer(web: Web, options: Options) -> Iterator[Item]:
             "No text in Project Gutenberg's catalogue matches. --language takes a code such as el or sv, "
             "and --author a name in Latin letters."
         )
-    mirror = options.base_url or options.mirror or MIRROR
+    given = options.base_url or options.mirror
+    mirrors = [given] if given else list(MIRRORS)
     for book in books[: options.limit]:
         number, row = book["Text#"], _describe(book)
-        addresses = _addresses(mirror, number, main_site_too=bool(options.base_url))
-        rdf = f"{mirror}/cache/epub/{number}/pg{number}.rdf"
-        yield Item(f"pg{number}", addresses[0], partial(_fetch, web, addresses, rdf, row), row)
+        address = _addresses(mirrors[0], number, main_site_too=False)[0]
+        yield Item(f"pg{number}", address, partial(_fetch_from_any, web, mirrors, number, row), row)
 
 
 def _catalogue(web: Web, options: Options) -> list[dict[str, str]]:
@@ -111,11 +111,25 @@ def _addresses(mirror: str, number: str, *, main_site_too: bool) -> list[str]:
     return [f"{mirror}/{path}" for path in paths]
 
 
-def _fetch(web: Web, addresses: list[str], rdf: str, known: Row, stem: Path) -> Row:
+def _fetch_from_any(web: Web, mirrors: list[str], number: str, known: Row, stem: Path) -> Row:
+    """The books share the list of mirrors. One that fails, other than by lacking a book, goes to its end."""
+    faults = []
+    for mirror in list(mirrors):
+        try:
+            return _fetch(web, mirror, number, known, stem)
+        except FetchError as error:
+            faults.append(str(error))
+            if not isinstance(error, Missing):
+                mirrors.append(mirrors.pop(mirrors.index(mirror)))
+    raise FetchError("; and ".join(faults))
+
+
+def _fetch(web: Web, mirror: str, number: str, known: Row, stem: Path) -> Row:
+    addresses = _addresses(mirror, number, main_site_too=bool(web.options.base_url))
     row = download(web, addresses, stem, accept=[".txt"])
     with stem.with_suffix(".txt").open(encoding="utf-8-sig", errors="replace") as text:
         header = _START.split(text.read(20_000))[0]
-    record = _record(web, rdf)
+    record = _record(web, f"{mirror}/cache/epub/{number}/pg{number}.rdf")
     stated = _IMPRINT.search(header)
     imprint = stated[1] if stated else re.sub(r"\$[a-z]", " ", record.findtext(".//{*}marc260") or "")
     translators = [_agent(agent) for agent in record.iterfind(".//{*}trl/{*}agent")]

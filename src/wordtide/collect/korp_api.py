@@ -36,7 +36,9 @@ class Korp:
         def call(root: str) -> dict[str, Any]:
             address, long = f"{root}/{command}", len(query) > _LONGEST_QUERY
             page = self._web.page(
-                f"{address}?{query}" if query and not long else address, form=query if long else None
+                f"{address}?{query}" if query and not long else address,
+                form=query if long else None,
+                patient=True,
             )
             try:
                 reply = json.loads(page.body)

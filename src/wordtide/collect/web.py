@@ -23,14 +23,16 @@ from wordtide.collect.addresses import (
     host_of,
     parse,
     rebase,
-    resolve,
 )
+from wordtide.collect.connections import Connections, checked
 from wordtide.collect.options import LONGEST_WAIT, Options
 
 T = TypeVar("T")
 
 MAX_REDIRECTS = 10
 PAGE_BYTES = 32_000_000
+LONGEST_WORK = 3600
+"""Seconds for which a server may send blanks to show that it is still working."""
 _PASSING = {408, 425, 429, 500, 502, 503, 504}
 
 
@@ -48,15 +50,15 @@ class Web:
     def __init__(self, options: Options) -> None:
         self.options = options
         self._base = parse(options.base_url) if options.base_url else None
-        self._agent = f"Wordtide/{version('wordtide')} ({options.contact or 'research text collector'})"
-        self._pools = urllib3.PoolManager(timeout=urllib3.Timeout(options.timeout, options.timeout))
+        agent = f"Wordtide/{version('wordtide')} ({options.contact or 'research text collector'})"
+        self._connections = Connections(agent, options.timeout)
         self._robots: dict[str, Protego] = {}
         self._pause: dict[str, float] = {}
         self._next_request: dict[str, float] = {}
         self._given_up: dict[str, str] = {}
 
     def close(self) -> None:
-        self._pools.clear()
+        self._connections.close()
 
     def locate(self, address: str, page: str = "") -> Url:
         url = parse(address, page)
@@ -70,14 +72,20 @@ class Web:
         limit: int = PAGE_BYTES,
         robots: bool = True,
         named: str | None = None,
+        patient: bool = False,
     ) -> Page:
-        """Read a reply into memory. With `form`, which is URL-encoded, the request is a POST."""
+        """Read a reply into memory. With `form`, which is URL-encoded, the request is a POST.
+
+        `patient` is for a server that sends blanks while it works.
+        """
 
         def attempt() -> Page:
             with self.open(address, form=form, robots=robots, named=named) as (url, reply):
                 kind = Message()
                 kind["Content-Type"] = reply.headers.get("Content-Type", "")
-                return Page(url, b"".join(self.chunks(reply, limit)), kind.get_content_charset())
+                return Page(
+                    url, b"".join(self.chunks(reply, limit, patient=patient)), kind.get_content_charset()
+                )
 
         return self.retry(attempt)
 
@@ -124,18 +132,28 @@ class Web:
             form = None if reply.status == 303 else form
         raise FetchError(f"{address} redirects in a loop, or more than {MAX_REDIRECTS} times")
 
-    def chunks(self, reply: BaseHTTPResponse, limit: float, size: int = 0) -> Iterator[bytes]:
+    def chunks(
+        self, reply: BaseHTTPResponse, limit: float, size: int = 0, *, patient: bool = False
+    ) -> Iterator[bytes]:
         """Stream a body, of which `size` bytes are already held, within the limits of size and time."""
         too_large = FetchError(f"the reply is larger than the limit of {limit / 1e9:g} GB")
         if size + (reply.length_remaining or 0) > limit:
             raise too_large
-        deadline = time.monotonic() + 10 * self.options.timeout
+        start = time.monotonic()
+        deadline = start + 10 * self.options.timeout
         while chunk := reply.read1(1 << 20, decode_content=True):
             size += len(chunk)
             deadline += len(chunk) / 1000
             if size > limit:
                 raise too_large
             yield chunk
+            if patient and chunk.isspace():
+                if time.monotonic() > start + LONGEST_WORK:
+                    # Asking again would only start the same work anew.
+                    raise FetchError(
+                        f"there is no answer after {LONGEST_WORK // 60} minutes' work; ask for less"
+                    )
+                deadline = time.monotonic() + 10 * self.options.timeout
             if time.monotonic() > deadline:
                 raise Unavailable("the reply is arriving at under 1 kB a second")
 
@@ -146,49 +164,15 @@ class Web:
         host = host_of(url)
         if reason := self._given_up.get(_origin(url)):
             raise GaveUp(reason)
-        addresses = resolve(host, named)
+        addresses = checked(url, named)
         if robots and not self._rules(url, named).can_fetch(url.url, "Wordtide"):
             raise FetchError(f"robots.txt does not allow {url}")
         time.sleep(max(0, self._next_request.get(host, 0) - time.monotonic()))
         try:
-            with self._send(url, addresses, headers, form) as reply:
+            with self._connections.request(url, addresses, headers, form) as reply:
                 yield reply
-        except exceptions.SSLError as error:
-            kind = FetchError if "CERTIFICATE" in str(error) else Unavailable
-            raise kind(f"no secure connection to {host}: {error}") from None
-        except exceptions.NewConnectionError:
-            raise Unavailable(f"could not connect to {url.netloc}") from None
-        except exceptions.TimeoutError:
-            raise Unavailable(f"{host} timed out after {self.options.timeout:g} s") from None
-        except exceptions.HTTPError:
-            raise Unavailable(f"the reply from {host} was cut off or damaged") from None
         finally:
             self._hold(host, self._pause.get(host, self.options.delay))
-
-    def _send(
-        self, url: Url, addresses: list[str], headers: Mapping[str, str], form: str | None
-    ) -> BaseHTTPResponse:
-        """Connect to an address that was checked, since a second look-up could give another."""
-        own = {"Host": url.netloc or "", "User-Agent": self._agent, "Connection": "close"}
-        if form:
-            own["Content-Type"] = "application/x-www-form-urlencoded"
-        tls = {"server_hostname": host_of(url)} if url.scheme == "https" else None
-        pool = self._pools.connection_from_host(addresses[0], url.port, url.scheme, tls)
-        try:
-            return pool.urlopen(
-                "POST" if form else "GET",
-                url.request_uri,
-                body=form,
-                headers={**own, **headers},
-                retries=False,
-                redirect=False,
-                assert_same_host=False,
-                preload_content=False,
-            )
-        except exceptions.ConnectTimeoutError:
-            if len(addresses) == 1:
-                raise
-            return self._send(url, addresses[1:], headers, form)
 
     def _check(self, url: Url, reply: BaseHTTPResponse) -> None:
         if reply.status in (200, 206) or (reply.status == 416 and "Content-Range" in reply.headers):
