@@ -75,7 +75,7 @@ def merged(study: Path, selection: str, seed: int = 0) -> None:
     def tracked(word: int) -> dict[str, object]:
         places = np.flatnonzero(stream.ids == word)
         books, periods = units.of_document[document[places]], sides[document[places]]
-        senses, _ = induce(encoder.encode(StreamUsages(stream, words, places)), books, encoder.apart)
+        senses, _ = induce(encoder.encode(StreamUsages(stream, words, places)), books, predictor.APART)
         found = pl.DataFrame({"sense": senses + 1, "period": periods, "unit": books, "book": books})
         trends = dict(shares(found, senses.max() + 1, ["first", "second"]).select("sense", "trend").rows())
         donated = text.ids[places] != word
@@ -129,7 +129,7 @@ def model(dwug: Path, name: str, uses: int = 4) -> None:
     rankings, later = [], table["grouping"] == table["grouping"].max()
     for label, encode in (
         ("plain", lambda some: np.array([plain(*q) for q in some])),
-        ("ours", ours.encode_quotes),
+        ("ours", ours.encode),
     ):
         encode(quotes[:1])
         start = time.process_time()

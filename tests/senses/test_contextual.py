@@ -3,10 +3,15 @@
 import json
 import string
 
+import invented
 import numpy as np
+import polars as pl
 import pytest
 
+from wordtide import Study
 from wordtide.analysis.senses.contextual import MARKS, REACH, ContextualEncoder
+from wordtide.analysis.senses.encoders import study_model
+from wordtide.analysis.senses.meaning import USES_READ, second_reading
 from wordtide.errors import InputError
 
 torch = pytest.importorskip("torch")
@@ -22,13 +27,19 @@ QUOTES = [
 
 def tiny_model(folder, added=()):
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "cat", "mou", "##se", ".", ","]
+    pieces += [word for topic in invented.TOPICS.values() for word in topic.split() if word != "cat"]
     pieces += [*string.ascii_lowercase, *(f"##{letter}" for letter in string.ascii_lowercase)]
     tokenizer = transformers.BertTokenizer(vocab={piece: number for number, piece in enumerate(pieces)})
     tokenizer.add_tokens(list(added))
     torch.manual_seed(0)
-    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2, "num_hidden_layers": 4}
-    config = transformers.BertConfig(vocab_size=len(tokenizer), initializer_range=0.5, **sizes)
+    sizes = {"hidden_size": 64, "intermediate_size": 32, "num_attention_heads": 2, "num_hidden_layers": 4}
+    config = transformers.BertConfig(vocab_size=len(tokenizer), initializer_range=0.1, **sizes)
     model = transformers.BertModel(config).eval()
+    # Untrained, a word's vector would say where it stands, and little of its company.
+    model.embeddings.position_embeddings.weight.data *= 0.1
+    model.embeddings.token_type_embeddings.weight.data *= 0
+    model.encoder.layer[0].attention.self.query.weight.data *= 0.1
+    model.encoder.layer[0].attention.output.dense.weight.data *= 5
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return str(folder), tokenizer, model
@@ -45,16 +56,16 @@ def unit(tensor):
 
 def test_batches_give_what_one_sentence_at_a_time_gives(tiny):
     folder, tokenizer, model = tiny
-    vectors = ContextualEncoder(folder, "cpu").encode_quotes(QUOTES)
+    vectors = ContextualEncoder(folder, "cpu").encode(QUOTES)
     for vector, quote in zip(vectors, QUOTES, strict=True):
         states = model(**tokenizer("".join(quote), return_tensors="pt"), output_hidden_states=True)
         first = 1 + len(tokenizer.tokenize(quote[0]))
-        assert vector == pytest.approx(unit(states.hidden_states[2][0, first : first + 2].mean(0)), abs=1e-4)
+        assert vector == pytest.approx(unit(states.hidden_states[3][0, first : first + 2].mean(0)), abs=1e-4)
 
 
 def test_the_word_is_found_in_a_sentence_longer_than_the_model_reads(tiny):
     long, short = [("the cat " * n, "mouse", " the cat" * n) for n in (5000, REACH // 2)]
-    vectors = ContextualEncoder(tiny[0]).encode_quotes([long, short, ("", "mouse", "")])
+    vectors = ContextualEncoder(tiny[0]).encode([long, short, ("", "mouse", "")])
     assert vectors[0] @ vectors[1] == pytest.approx(1, abs=1e-5)
     assert vectors[0] @ vectors[2] < 0.99
 
@@ -62,7 +73,7 @@ def test_the_word_is_found_in_a_sentence_longer_than_the_model_reads(tiny):
 def test_a_model_that_knows_the_marks_gets_them_and_is_read_whole(tmp_path):
     folder, tokenizer, model = tiny_model(tmp_path, MARKS)
     states = model(**tokenizer("The <t> mouse </t> ran.", return_tensors="pt")).last_hidden_state
-    vector = ContextualEncoder(folder, "cpu").encode_quotes(QUOTES)[0]
+    vector = ContextualEncoder(folder, "cpu").encode(QUOTES)[0]
     assert vector == pytest.approx(unit(states[0].mean(0)), abs=1e-4)
 
 
@@ -71,7 +82,7 @@ def test_the_gpu_is_chosen_and_agrees_with_the_cpu(tiny):
     chosen, cpu = ContextualEncoder(tiny[0]), ContextualEncoder(tiny[0], "cpu")
     quotes = [("the cat " * n, "mouse", " ran" * (n % 7)) for n in range(40)]
     assert chosen.device == "cuda"
-    assert np.abs(chosen.encode_quotes(quotes) - cpu.encode_quotes(quotes)).max() < 1e-4
+    assert np.abs(chosen.encode(quotes) - cpu.encode(quotes)).max() < 1e-4
 
 
 def test_code_that_comes_with_a_model_is_not_run(tmp_path):
@@ -81,18 +92,50 @@ def test_code_that_comes_with_a_model_is_not_run(tmp_path):
     (tmp_path / "config.json").write_text(json.dumps(config))
     (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()")
     with pytest.raises(InputError, match="never runs"):
-        ContextualEncoder(str(tmp_path)).encode_quotes(QUOTES)
+        ContextualEncoder(str(tmp_path)).encode(QUOTES)
     assert not (tmp_path / "ran").exists()
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(InputError, match=r"cannot be loaded.*folder that holds one"):
-        ContextualEncoder(str(tmp_path)).encode_quotes(QUOTES)
+        ContextualEncoder(str(tmp_path)).encode(QUOTES)
 
 
 def test_a_study_reads_each_use_once(own_mice, tiny, monkeypatch):
     shares = own_mice.senses("mouse", model=tiny[0])
-    assert sum(shares["uses"]) == min(1000, sum(own_mice.frequency("mouse")["count"]))
+    assert sum(shares["uses"]) == min(600, sum(own_mice.frequency("mouse")["count"]))
     apd = own_mice.changes(words=["mouse"], measure="apd", model=tiny[0])[0]
-    monkeypatch.delattr(ContextualEncoder, "encode_quotes")
+    monkeypatch.delattr(ContextualEncoder, "encode")
     assert 0 < own_mice.changes(words=["mouse"], measure="prototype", model=tiny[0])[0].score < apd.score
+
+
+def read(study, words, model, *selections):
+    inquiry = study.inquiry
+    return second_reading(inquiry, words, inquiry.periods.to_train(selections), model=model)
+
+
+def test_the_second_reading_finds_the_moved_word(own_mice, tiny):
+    words = ["violin", "mouse", "tanker", "judge", "anchor"]
+    table = read(own_mice, words, tiny[0])
+    assert table["word"].to_list() == words
+    assert table.row(2) == ("tanker", None, None, None, 0, USES_READ)
+    assert table.row(1)[-2:] == (USES_READ // 2,) * 2
+    assert table.filter(pl.col("p") < 0.01)["word"].to_list() == ["mouse"]
+    assert read(own_mice, [], tiny[0]).schema == table.schema
+
+
+def test_a_reading_depends_on_neither_the_other_words_nor_the_cores(mice, own_mice, tiny):
+    alone = read(Study(mice.folder, jobs=1), ["judge"], tiny[0])
+    assert read(Study(own_mice.folder, jobs=3), ["mouse", "judge", "barn"], tiny[0])[1].equals(alone)
+
+
+def test_a_study_remembers_only_a_model_that_works(own_mice, tiny, tmp_path):
+    assert study_model(own_mice.inquiry, None) is None
+    own_mice.senses("mouse", model=tiny[0])
+    with pytest.raises(InputError, match="cannot be loaded"):
+        own_mice.senses("mouse", model=str(tmp_path))
+    own_mice.add([{"id": "zoo", "year": 1901, "text": "The zebra ate the hay in the barn near the field."}])
+    own_mice.train(periods=invented.PERIODS, **invented.QUICK)
+    assert study_model(Study(own_mice.folder).inquiry, None) == tiny[0]
+    study_model(own_mice.inquiry, "none")
+    assert study_model(own_mice.inquiry, None) is None

@@ -73,19 +73,30 @@ def gold(
 
 
 @evaluate.command
-def dwug(folder: Path, /, *, model: Encoder = None, seed: Seed = 0, out: Table = TABLE) -> None:
+def dwug(
+    folder: Path,
+    /,
+    *,
+    model: Encoder = None,
+    uses: int | None = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    out: Table = TABLE,
+) -> None:
     """Score graded change and senses against word usage graphs that people have labelled.
 
-    Example: `wordtide evaluate dwug dwug_en --model google-bert/bert-base-uncased`
+    Example: `wordtide evaluate dwug dwug_en --model auto`
 
     Parameters
     ----------
     folder
         One data set in the DWUG layout, or a folder of several.
+    uses
+        Read at most this many uses of a word from each period. All by default.
     """
     from wordtide.study.senses import evaluate_dwug
 
-    out.show(evaluate_dwug(folder, model=model, seed=seed))
+    out.show(evaluate_dwug(folder, model=model, seed=seed, uses=uses, jobs=jobs))
 
 
 @evaluate.command

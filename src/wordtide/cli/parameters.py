@@ -56,7 +56,11 @@ Unit = Annotated[
 ]
 Recipe = Annotated[str, Parameter(help="A named set of settings: barzokas, tahmasebi or default.")]
 Encoder = Annotated[
-    str | None, Parameter(help="A Hugging Face encoder, by name or folder. It needs the `contextual` extra.")
+    str | None,
+    Parameter(
+        help="An encoder: auto, a Hugging Face name, a folder, or none. "
+        "A study remembers it. It needs the `contextual` extra."
+    ),
 ]
 
 

@@ -32,6 +32,8 @@ class Manifest:
     """The status that the user chose for a document, by id."""
     outside: dict[str, str] = field(default_factory=dict)
     """Vectors made elsewhere: the key of the copy under models/, by the name that the user gave."""
+    encoder: str | None = None
+    """The model that was last named with --model."""
     plan: Plan = field(default_factory=Plan)
 
     def following(self, ids: pl.DataFrame) -> "Manifest":

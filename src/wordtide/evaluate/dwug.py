@@ -11,9 +11,11 @@ from numpy.typing import ArrayLike
 from wordtide.analysis.changes.ranking import USE_MEASURES
 from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.contextual import ContextualEncoder
-from wordtide.analysis.senses.encoders import Encoder
+from wordtide.analysis.senses.encoders import CONTEXTUAL_APART, NO_MODEL, in_jobs, in_one_form, standardised
+from wordtide.analysis.senses.meaning import meaning
 from wordtide.analysis.senses.measures import distance, indicators
-from wordtide.analysis.senses.predictor import learn
+from wordtide.analysis.senses.predictor import APART, learn
+from wordtide.analysis.senses.votes import Votes
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import fold, starts_of, token_pattern
 from wordtide.embed.models import adapted
@@ -85,31 +87,46 @@ def adjusted_rand(first: ArrayLike, second: ArrayLike) -> float:
     return (both - chance) / (most - chance) if most > chance else 1.0
 
 
-def evaluate(folder: Path, model: str | None, seed: int) -> Answer:
-    """A row for each data set in the folder."""
-    contextual = ContextualEncoder(model) if model else None
+def evaluate(folder: Path, model: str | None, seed: int, most: int | None, jobs: int | None) -> Answer:
+    """A row for each data set in the folder, from at most `most` uses of a word in each period."""
+    contextual = ContextualEncoder(model) if model and model != NO_MODEL else None
     rows = []
     for data_set in data_sets(folder):
-        graded, usages = judgements(read_graded(data_set)), QuotedUsages(read_uses(data_set))
+        graded, usages = (
+            judgements(read_graded(data_set)),
+            QuotedUsages(drawn(read_uses(data_set), most, seed)),
+        )
         if usages.table["grouping"].n_unique() != 2:
             raise InputError(
                 f'The uses in "{data_set}" do not fall in two groupings, so change cannot be scored. '
                 "Keep the uses of two periods only."
             )
-        encoder = contextual or _own_encoder(usages, seed)
-        names = {"benchmark": data_set.resolve().name, "model": model or "default"}
-        rows.append(names | score(usages.table, encoder.encode(usages), encoder.apart, graded))
-    notes = ["spearman is that of apd. ari_one_sense is what giving every word one sense would score."]
+        vectors = read_with(contextual, usages.table, jobs) if contextual else own_vectors(usages, seed)
+        names = {"benchmark": data_set.resolve().name, "model": contextual.name if contextual else "default"}
+        rows.append(names | score(usages.table, vectors, CONTEXTUAL_APART if contextual else APART, graded))
+    notes = ["spearman is that of meaning. ari_one_sense is what giving every word one sense would score."]
     scant = "The default encoder had only these sentences to learn from. A study gives it far more text."
-    return Answer(pl.DataFrame(rows), [*notes] if model else [*notes, scant])
+    return Answer(pl.DataFrame(rows), [*notes] if contextual else [*notes, scant])
 
 
-def _own_encoder(usages: QuotedUsages, seed: int) -> Encoder:
+def drawn(uses: pl.DataFrame, most: int | None, seed: int) -> pl.DataFrame:
+    """At most so many uses of each word from each period, grouped by word."""
+    turn = pl.int_range(pl.len()).shuffle(seed).over("word", "grouping")
+    return uses.filter(turn < (most or len(uses))).sort("word", maintain_order=True)
+
+
+def read_with(encoder: ContextualEncoder, uses: pl.DataFrame, jobs: int | None) -> Matrix:
+    """The uses must be grouped by word. All of them together show what is usual."""
+    vectors = in_jobs(encoder.encode, in_one_form(uses), jobs)
+    return standardised(vectors, vectors)
+
+
+def own_vectors(usages: QuotedUsages, seed: int) -> Matrix:
     from wordtide.embed.train import train
 
     training = Training(seed=seed)
     stream = usages.stream(training.min_count)
-    return learn(stream, train(stream, adapted(training, len(stream.ids))), seed)
+    return learn(stream, train(stream, adapted(training, len(stream.ids))), seed).encode(usages)
 
 
 def score(
@@ -121,25 +138,25 @@ def score(
     for word in marked.partition_by("word"):
         own, later = vectors[word["use"].to_numpy()], word["later"].to_numpy()
         senses = induce(own, np.arange(len(own)), apart)[0]
-        row = {"word": word["word"][0], "changed": None, "ari": None, "alone": None} | dict.fromkeys(
-            USE_MEASURES
-        )
-        for measure in USE_MEASURES if 0 < later.sum() < len(later) else ():
-            values = indicators(senses) if measure == "jsd" else own.astype(float)
-            row[measure] = float(distance(measure, values[~later].mean(0), values[later].mean(0)))
+        row = {"word": word["word"][0]} | dict.fromkeys(("changed", "ari", "alone", "meaning", *USE_MEASURES))
+        if 0 < later.sum() < len(later):
+            row["meaning"] = meaning(Votes.of(own, word.select(period="later", unit="use", book="use")))
+            for measure in USE_MEASURES:
+                values = indicators(senses) if measure == "jsd" else own.astype(float)
+                row[measure] = float(distance(measure, values[~later].mean(0), values[later].mean(0)))
         if word["cluster"].count():
             human, found = word["cluster"].drop_nulls(), senses[word["cluster"].is_not_null().to_numpy()]
             row |= {"ari": adjusted_rand(human, found), "alone": adjusted_rand(human, 0 * found)}
         rows.append(row)
     table = pl.DataFrame(rows, infer_schema_length=None).cast({"changed": pl.Boolean})
-    apd, prototype, jsd = (
-        agreement(table.with_columns(score=measure), graded, {}) for measure in USE_MEASURES
-    )
+
+    def spearman(measure: str) -> float | None:
+        return agreement(table.with_columns(score=measure), graded, {})["spearman"]
+
     return {
         "words": len(table),
-        "spearman": apd["spearman"],
-        "spearman_prototype": prototype["spearman"],
-        "spearman_jsd": jsd["spearman"],
+        "spearman": spearman("meaning"),
+        **{f"spearman_{measure}": spearman(measure) for measure in USE_MEASURES},
         "ari": table.select(pl.mean("ari")).item(),
         "ari_one_sense": table.select(pl.mean("alone")).item(),
     }

@@ -68,15 +68,29 @@ class SenseMethods(StudyBase):
         return Result("exported", *export_uses(inquiry, flat(words), periods, top, Path(folder).expanduser()))
 
     def _senses(self, word: str, period: Words | None, model: str | None, unit: str | None) -> "Senses":
+        from wordtide.analysis.senses.encoders import study_model
         from wordtide.analysis.senses.tracking import Senses
 
         inquiry = self.inquiry
-        return Senses(inquiry, word, [*map(inquiry.periods.named, flat([period]))], model, unit)
+        return Senses(
+            inquiry, word, [*map(inquiry.periods.named, flat([period]))], study_model(inquiry, model), unit
+        )
 
 
-def evaluate_dwug(folder: Location, model: str | None = None, seed: int = 0) -> Result[Row]:
-    """Score graded change and senses against word usage graphs that people have labelled."""
+def evaluate_dwug(
+    folder: Location,
+    model: str | None = None,
+    seed: int = 0,
+    *,
+    uses: int | None = None,
+    jobs: int | None = None,
+) -> Result[Row]:
+    """Score graded change and senses against word usage graphs that people have labelled.
+
+    `uses` is the most uses of a word that are read from each period; all by default.
+    """
     from wordtide.evaluate import dwug
 
     check_range("seed", seed, 0, 2**32 - 1)
-    return Result("evaluation", *dwug.evaluate(Path(folder).expanduser(), model, seed))
+    check_range("uses", uses, 2, 10**9)
+    return Result("evaluation", *dwug.evaluate(Path(folder).expanduser(), model, seed, uses, jobs))

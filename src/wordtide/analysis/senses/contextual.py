@@ -1,28 +1,29 @@
 """Uses as vectors from a Hugging Face encoder."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wordtide.errors import InputError, require
 from wordtide.progress import task
-
-if TYPE_CHECKING:
-    from wordtide.analysis.senses.usages import Usages
+from wordtide.statistics.arrays import Matrix
 
 Quote = tuple[str, str, str]
 """A sentence, cut into what comes before the word, the word, and what comes after."""
 
+AUTO, RECOMMENDED = "auto", "FacebookAI/xlm-roberta-base"
 MARKS = ("<t>", "</t>")
 """XL-LEXEME was trained with these around the word, and describes it by the mean of the whole sentence."""
-REACH, MARKED_REACH = 24, 60
+REACH, MARKED_REACH = 16, 60
 """The most word pieces that are read on each side of the word."""
+DEPTH = 5 / 6
+"""The layer that is read. Later ones serve the task that the model was trained on, and are not even run."""
 _LONGEST_PIECE = 30
-_PIECES_IN_A_BATCH = {"cpu": 768, "cuda": 16384, "mps": 4096}
+_PIECES_IN_A_BATCH = {"cpu": 320, "cuda": 16384, "mps": 4096}
 
 
 class _Input(NamedTuple):
@@ -33,35 +34,38 @@ class _Input(NamedTuple):
 
 
 class ContextualEncoder:
-    """The model is loaded only when something has to be encoded."""
-
-    @property
-    def apart(self) -> float:
-        """Marked models are trained to part senses. In others, all uses of a word have much in common."""
-        return 0.3 if "xl-lexeme" in self.name.lower() else 0.15
+    """The model is loaded only when something has to be encoded. Any number of threads may share it."""
 
     def __init__(self, name: str, device: str | None = None) -> None:
+        name = RECOMMENDED if name == AUTO else name
         folder = Path(name).expanduser()
         self.name, self._device = (str(folder.resolve()) if folder.is_dir() else name), device
         if not folder.is_dir() and (folder.is_absolute() or name.startswith(".")):
             raise self._unusable("there is no such folder")
         files = sorted(folder.glob("*.*")) if folder.is_dir() else []
         self.key = (self.name, [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+        self._turn = threading.Lock()
 
-    def encode(self, usages: "Usages") -> NDArray[np.float32]:
-        return self.encode_quotes(usages.quotes().rows())
-
-    def encode_quotes(self, quotes: Sequence[Quote]) -> NDArray[np.float32]:
-        """A unit vector for each quote. Repeated sentences are read once."""
+    def encode(self, quotes: Sequence[Quote]) -> Matrix:
+        """A unit vector for each quote, worked out on one core. Repeated sentences are read once."""
         torch = require("torch", extra="contextual")
-        inputs = self._inputs(quotes)
+        with self._turn:
+            inputs, model = self._inputs(quotes), self._model
         distinct = sorted(dict.fromkeys(inputs), key=lambda given: -len(given.ids))
-        vectors: dict[_Input, NDArray[np.float32]] = {}
-        with task("Reading the uses", len(distinct)) as advance, torch.inference_mode():
-            for batch in self._batches(distinct):
-                vectors.update(zip(batch, self._read(batch), strict=True))
-                advance(len(batch))
+        vectors: dict[_Input, Matrix] = {}
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            with torch.inference_mode():
+                for batch in self._batches(distinct):
+                    vectors.update(zip(batch, self._read(model, batch), strict=True))
+        finally:
+            torch.set_num_threads(threads)
         return np.array([vectors[given] for given in inputs], np.float32)
+
+    def check(self) -> None:
+        """Fail now if the model cannot be loaded."""
+        self.encode([("", "1", "")])
 
     @cached_property
     def device(self) -> str:
@@ -86,9 +90,9 @@ class ContextualEncoder:
         if config.is_encoder_decoder:
             raise self._unusable("it is an encoder-decoder model")
         if not self._marked:
-            # Later layers serve the task that the model was trained on, and are not even run.
-            config.num_hidden_layers = max(1, config.num_hidden_layers // 2)
-        return self._load("AutoModel", config=config, dtype="float32").to(self.device).eval()
+            config.num_hidden_layers = max(1, round(DEPTH * config.num_hidden_layers))
+        with task(f"Loading {self.name}", None):
+            return self._load("AutoModel", config=config, dtype="float32").to(self.device).eval()
 
     def _load(self, kind: str, **options: Any) -> Any:
         transformers = require("transformers", extra="contextual")
@@ -105,7 +109,7 @@ class ContextualEncoder:
     def _unusable(self, cause: str) -> InputError:
         return InputError(
             f'The model "{self.name}" cannot be loaded: {cause}. Give the name of an encoder on Hugging '
-            "Face, such as sentence-transformers/all-MiniLM-L6-v2, or a folder that holds one."
+            f"Face, such as {RECOMMENDED}, or a folder that holds one."
         )
 
     def _inputs(self, quotes: Sequence[Quote]) -> list[_Input]:
@@ -140,7 +144,7 @@ class ContextualEncoder:
             yield longest_first[start : start + size]
             start += size
 
-    def _read(self, batch: list[_Input]) -> NDArray[np.float32]:
+    def _read(self, model: Any, batch: list[_Input]) -> Matrix:
         torch = require("torch", extra="contextual")
         ids = np.full((len(batch), len(batch[0].ids)), self._tokenizer.pad_token_id or 0)
         read, pooled = np.zeros_like(ids), np.zeros(ids.shape, np.float32)
@@ -148,5 +152,5 @@ class ContextualEncoder:
             ids[row, : len(given.ids)] = given.ids
             read[row, : len(given.ids)] = pooled[row, given.first : given.end] = 1
         pieces, mask, weights = (torch.from_numpy(array).to(self.device) for array in (ids, read, pooled))
-        states = self._model(input_ids=pieces, attention_mask=mask).last_hidden_state
+        states = model(input_ids=pieces, attention_mask=mask).last_hidden_state
         return np.asarray(torch.nn.functional.normalize((weights[:, None] @ states)[:, 0]).cpu())

@@ -1,69 +1,140 @@
-"""What turns uses into vectors: the study's own text by default, or a Hugging Face model."""
+"""What turns a study's uses into vectors: its own text by default, or a Hugging Face model."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.senses.contextual import ContextualEncoder
-from wordtide.analysis.senses.predictor import APART, Predictor, learn
-from wordtide.analysis.senses.usages import StudyUsages, Usages
+from wordtide.analysis.senses.contextual import ContextualEncoder, Quote
+from wordtide.analysis.senses.predictor import APART, Predictor, learn, unit
+from wordtide.analysis.senses.usages import StudyUsages
+from wordtide.corpus.opening import editing
 from wordtide.corpus.periods import sample
+from wordtide.jobs import Executor
+from wordtide.progress import Advance, note
 from wordtide.statistics.arrays import Matrix
 
-VERSION = 3
-"""Raise this when vectors or senses would come out differently, so that none is served stale."""
+NO_MODEL = "none"
+CONTEXTUAL_APART = 0.4
+"""The least cosine distance between the means of two senses, among standardised vectors."""
 _TOKENS_LEARNT_FROM = 10_000_000
+_QUOTES_IN_A_JOB = 32
+_REFERENCE_WORDS, _COMMONEST, _ORDINARY = 128, 100, 5000
+"""The words whose uses show what is usual are drawn from between these ranks of frequency."""
 
 
-class Encoder(Protocol):
-    @property
-    def apart(self) -> float:
-        """The least cosine distance between the mean vectors of two senses."""
+def study_model(inquiry: Inquiry, model: object) -> str | None:
+    """The model that --model means, which the study then remembers. Without the option, the remembered one."""
+    remembered = inquiry.corpus.manifest.encoder
+    if not model:
+        return remembered
+    encoder = None if model == NO_MODEL else _loaded(inquiry, str(model))
+    name = encoder.name if encoder else None
+    if name != remembered:
+        if encoder:
+            encoder.check()
+        try:
+            with editing(inquiry.corpus.folder) as manifest:
+                replace(manifest, encoder=name).save(inquiry.corpus.folder)
+        except OSError:  # A read-only study can still be asked.
+            return name
+        if name:
+            note(f"The study is read with {name} from now on. --model {NO_MODEL} ends that.")
+    return name
 
-    def encode(self, usages: Usages) -> Matrix:
-        """A vector of length one for each use."""
+
+def _loaded(inquiry: Inquiry, model: str) -> ContextualEncoder:
+    encoder = ContextualEncoder(model)
+    return inquiry.results.remember("encoder", encoder.key, lambda: encoder, most=1)
+
+
+def standardised(vectors: Matrix, reference: Matrix) -> Matrix:
+    """Unit vectors, once each dimension has the mean 0 and the same spread among the `reference` uses.
+
+    Raw, a few huge dimensions make all uses look alike. Afterwards unrelated words lie at right angles.
+    """
+    return unit((vectors - reference.mean(0)) / (reference.std(0) + 1e-6))
+
+
+def in_one_form(quotes: pl.DataFrame) -> list[list[Quote]]:
+    """Each word's quotes, all with its commonest written form, lest endings or capitals pass for senses."""
+    alike = quotes.select("word", "left", pl.col("match").mode().min().over("word"), "right")
+    return [own.rows() for own in alike.partition_by("word", include_key=False)]
+
+
+def in_jobs(read: Callable[[Sequence[Quote]], Matrix], words: list[list[Quote]], jobs: int | None) -> Matrix:
+    """Read each word's quotes on all the cores. No job mixes words, so one word never alters another."""
+
+    def job(quotes: Sequence[Quote], advance: Advance) -> Matrix:
+        vectors = read(quotes)
+        advance(1)
+        return vectors
+
+    size = _QUOTES_IN_A_JOB
+    parts = [[quotes[at : at + size] for at in range(0, len(quotes), size)] for quotes in words]
+    work = [partial(job, part) for part in chain.from_iterable(parts)]
+    return np.concatenate(Executor(jobs).compute("Reading the uses", work, [1] * len(work)))
 
 
 @dataclass(frozen=True)
 class StudyEncoder:
-    """The chosen encoder, and what a study remembers of it."""
+    """The chosen encoder, and what a study keeps of its work."""
 
     inquiry: Inquiry
     contextual: ContextualEncoder | None
 
     @classmethod
     def named(cls, inquiry: Inquiry, model: str | None) -> "StudyEncoder":
-        return cls(inquiry, ContextualEncoder(str(model)) if model else None)
+        return cls(inquiry, _loaded(inquiry, model) if model else None)
 
     @property
     def key(self) -> object:
-        return VERSION, self.contextual.key if self.contextual else None
+        return self.contextual.key if self.contextual else None
 
     @property
     def most_uses(self) -> int:
-        return 1000 if self.contextual else 50_000
+        return 600 if self.contextual else 50_000
 
     @property
     def apart(self) -> float:
-        return self.contextual.apart if self.contextual else APART
+        return CONTEXTUAL_APART if self.contextual else APART
 
     def vectors(self, found: pl.DataFrame) -> Matrix:
-        """The uses must be grouped by word."""
-        if self.contextual is None:
-            return self._predictor.encode(StudyUsages(self.inquiry, found))
-        return np.concatenate([self._read(self.contextual, uses) for uses in found.partition_by("word")])
-
-    def _read(self, encoder: Encoder, found: pl.DataFrame) -> Matrix:
+        """A unit vector for each use. The uses must be grouped by word."""
         usages = StudyUsages(self.inquiry, found)
-        key = (self.key, usages.quotes().rows())
-        stored = self.inquiry.corpus.cache.table(
-            "uses", key, lambda: pl.DataFrame({"use": encoder.encode(usages)})
-        )
-        return stored["use"].to_numpy()
+        if self.contextual is None:
+            return self._predictor.encode(usages)
+        words = in_one_form(usages.quotes().with_columns(found["word"]))
+        return standardised(self._read(self.contextual, words), self._reference(self.contextual))
+
+    def _read(self, encoder: ContextualEncoder, words: list[list[Quote]]) -> Matrix:
+        def read(quotes: Sequence[Quote]) -> Matrix:
+            kept = self.inquiry.corpus.cache.table(
+                "encoded", (encoder.key, quotes), lambda: pl.DataFrame({"use": encoder.encode(quotes)})
+            )
+            return kept["use"].to_numpy()
+
+        return in_jobs(read, words, self.inquiry.executor.jobs)
+
+    def _reference(self, encoder: ContextualEncoder) -> Matrix:
+        """One use each of some ordinary words of the study, whichever words are asked about."""
+        inquiry, seed = self.inquiry, self.inquiry.plan.training.seed
+
+        def make() -> pl.DataFrame:
+            words = inquiry.corpus.vocabulary(inquiry.plan.wording)["word"].head(_ORDINARY)
+            words = words.slice(min(_COMMONEST, len(words) // 10))
+            drawn = words.gather(np.random.default_rng(seed).permutation(len(words))[:_REFERENCE_WORDS])
+            found = inquiry.texts.uses(drawn.to_list())
+            found = found[np.random.default_rng(seed).permutation(len(found))]
+            found = found.sort(pl.int_range(pl.len()).over("word"), maintain_order=True)
+            quotes = StudyUsages(inquiry, found.head(_REFERENCE_WORDS)).quotes()
+            return pl.DataFrame({"use": self._read(encoder, [quotes.rows()])})
+
+        return inquiry.results.table("reference", encoder.key, make)["use"].to_numpy()
 
     @cached_property
     def _predictor(self) -> Predictor:
@@ -73,11 +144,5 @@ class StudyEncoder:
             stream = inquiry.texts.stream(sample(inquiry.texts.documents, _TOKENS_LEARNT_FROM))
             return learn(stream, vectors, inquiry.plan.training.seed).as_table()
 
-        key = (
-            VERSION,
-            inquiry.plan.within,
-            inquiry.plan.wording,
-            inquiry.plan.training,
-            vectors.matrix[0].tobytes(),
-        )
-        return Predictor.from_table(vectors, inquiry.corpus.cache.table("predictor", key, make))
+        stored = inquiry.results.table("predictor", vectors.matrix[0].tobytes(), make)
+        return Predictor.from_table(vectors, stored)

@@ -1,7 +1,5 @@
 """Change measured on single uses: average pairwise distance, prototype distance and sense shares."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
 from scipy import special
@@ -9,11 +7,11 @@ from scipy import special
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.encoders import StudyEncoder
-from wordtide.analysis.senses.usages import evenly, with_units
+from wordtide.analysis.senses.usages import compared_uses
 from wordtide.analysis.senses.votes import Votes
 from wordtide.analysis.units import FEWEST_UNITS
 from wordtide.corpus.periods import Period
-from wordtide.facts import Answer, Note
+from wordtide.facts import Answer
 from wordtide.progress import task
 from wordtide.settings import LEVEL
 from wordtide.statistics.arrays import Floats, Integers
@@ -76,29 +74,24 @@ def rescore(
 
 
 def _scores(
-    encoder: StudyEncoder, words: Sequence[str], pair: list[Period], measure: str, unit: str | None
+    encoder: StudyEncoder, words: list[str], pair: list[Period], measure: str, unit: str | None
 ) -> Answer:
-    inquiry = encoder.inquiry
-    # As in the default test, a document on both sides counts in the smaller.
-    small, large = sorted(pair, key=lambda period: period.tokens)
-    rest = Period(large.label, large.documents.join(small.documents, on="id", how="anti"))
-    pair = [rest if period is large else period for period in pair]
+    found, notes = compared_uses(encoder.inquiry, words, pair, unit, USES_READ)
     rows: list[tuple[str, float, float, float, float]] = []
-    notes: list[Note] = []
     with task("Comparing uses", len(words)) as advance:
         for start in range(0, len(words), _WORDS_AT_ONCE):
-            some = list(words[start : start + _WORDS_AT_ONCE])
-            found, notes = with_units(inquiry, inquiry.texts.uses(some), pair, unit)
-            found = evenly(found, USES_READ, inquiry.plan.training.seed).with_row_index("use")
-            vectors = encoder.vectors(found)
-            for uses in found.partition_by("word"):
+            some = found.filter(pl.col("word").is_in(words[start : start + _WORDS_AT_ONCE]))
+            if some.is_empty():
+                continue
+            vectors = encoder.vectors(some)
+            for uses in some.with_row_index("use").partition_by("word"):
                 own = vectors[uses["use"].to_numpy()]
                 books = uses["book"].to_numpy()
                 values = indicators(induce(own, books, encoder.apart)[0]) if measure == "jsd" else own
                 if (votes := Votes.of(values, uses)).suffice:
                     rows.append((uses["word"][0], *_size(measure, votes), votes.p()))
-            advance(len(some))
-    return Answer(pl.DataFrame(rows, schema=_SCORES, orient="row"), [*notes])
+                advance(1)
+    return Answer(pl.DataFrame(rows, schema=_SCORES, orient="row"), notes)
 
 
 def _size(measure: str, votes: Votes) -> tuple[float, float, float]:

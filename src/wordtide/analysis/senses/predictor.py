@@ -48,8 +48,6 @@ class Predictor:
     usual: Matrix
     """The mean guess. With it taken away, the uses of unrelated words lie at right angles."""
 
-    apart = APART
-
     def encode(self, usages: Usages) -> Matrix:
         near = usages.surroundings(WINDOW)
         known = [word for word in near["word"].unique().sort() if word in self.vectors.index]

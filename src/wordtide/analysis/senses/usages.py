@@ -14,6 +14,8 @@ from wordtide.corpus.lexicon import JOINER
 from wordtide.corpus.periods import Period
 from wordtide.facts import Note
 
+_WORDS_AT_ONCE = 100
+
 
 class Usages(Protocol):
     def __len__(self) -> int: ...
@@ -79,6 +81,23 @@ def with_units(
         found = found.with_columns(unit=block.rank("dense").cast(pl.Int64) + len(sides))
         found = found.with_columns(book=pl.when("alone").then("unit").otherwise("book"))
     return found.drop("density", "alone"), [] if single else [units.note]
+
+
+def compared_uses(
+    inquiry: Inquiry, words: list[str], pair: Sequence[Period], unit: str | None, most: int
+) -> tuple[pl.DataFrame, list[Note]]:
+    """At most `most` uses of each word from the two sides, grouped by word, as `with_units` gives them."""
+    # As in the default test, a document on both sides counts in the smaller.
+    small, large = sorted(pair, key=lambda period: period.tokens)
+    rest = Period(large.label, large.documents.join(small.documents, on="id", how="anti"))
+    sides = [rest if period is large else period for period in pair]
+    parts, notes = [], list[Note]()
+    for start in range(0, max(len(words), 1), _WORDS_AT_ONCE):
+        found, notes = with_units(
+            inquiry, inquiry.texts.uses(words[start : start + _WORDS_AT_ONCE]), sides, unit
+        )
+        parts.append(evenly(found, most, inquiry.plan.training.seed))
+    return pl.concat(parts), notes
 
 
 def evenly(found: pl.DataFrame, most: int, seed: int) -> pl.DataFrame:

@@ -45,6 +45,15 @@ class Votes:
     def mean(self, side: int) -> Floats:
         return np.asarray(np.average(self.means, 0, self.weights * (self.sides == side)))
 
+    def likeness(self, side: int) -> float:
+        """The mean cosine of two uses on this side that come from different units."""
+        weights = self.weights[self.sides == side]
+        weighted = weights[:, None] * self.means[self.sides == side]
+        pairs = weights.sum() ** 2 - (weights**2).sum()
+        return (
+            float(((weighted.sum(0) ** 2).sum() - (weighted**2).sum()) / pairs) if len(weights) > 1 else 1.0
+        )
+
     def means_without_each(self, side: int) -> Floats:
         weights, means = self.weights[self.sides == side, None], self.means[self.sides == side]
         return np.asarray((self.mean(side) * weights.sum() - weights * means) / (weights.sum() - weights))

@@ -1,0 +1,69 @@
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist, pdist
+
+from wordtide.analysis.senses.encoders import in_one_form, standardised
+from wordtide.analysis.senses.meaning import WITHIN, meaning, verdict
+from wordtide.analysis.senses.predictor import unit
+from wordtide.analysis.senses.votes import Votes
+
+
+def votes(before, after, uses_in_a_unit=1):
+    units = np.arange(len(before) + len(after)) // uses_in_a_unit
+    found = {"period": np.repeat([0, 1], [len(before), len(after)]), "unit": units, "book": units}
+    return Votes.of(np.vstack([before, after]), pl.DataFrame(found))
+
+
+def uses(rng, *directions, count=16):
+    """Uses of one word, whose cosine is about 0.6 before it is drawn in these further directions."""
+    return unit(np.eye(100)[0] + sum(directions) + rng.normal(0, 0.08, (count, 100)))
+
+
+@given(st.integers(0, 2**32 - 1))
+def test_meaning_matches_scipy(seed):
+    rng = np.random.default_rng(seed)
+    before, after = unit(rng.normal(1, 1, (7, 5))), unit(rng.normal(size=(11, 5)))
+    within = (pdist(before, "cosine").mean() + pdist(after, "cosine").mean()) / 2
+    expected = cdist(before, after, "cosine").mean() - WITHIN * within
+    assert meaning(votes(before, after)) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_far_move_is_sense_and_a_near_one_topic():
+    rng, elsewhere = np.random.default_rng(0), np.eye(100)[1]
+    far, near = (verdict(votes(uses(rng), uses(rng, size * elsewhere))) for size in (2, 0.4))
+    assert (far[2], near[2]) == ("sense", "topic")
+    assert max(far[1], near[1]) < 0.01
+
+
+def test_a_word_of_many_steady_senses_has_no_new_one():
+    rng = np.random.default_rng(0)
+    size, _, differs = verdict(votes(*(unit(rng.normal(size=(16, 100))) for _ in range(2))))
+    assert size > 0.3
+    assert differs == "topic"
+
+
+def test_p_is_valid_when_each_author_has_habits():
+    rng = np.random.default_rng(0)
+
+    def side():
+        return uses(rng, np.repeat(rng.normal(0, 0.08, (8, 100)), 2, axis=0))
+
+    assert np.mean([verdict(votes(side(), side(), 2))[1] <= 0.05 for _ in range(300)]) <= 0.06
+
+
+def test_each_word_is_read_in_its_commonest_form():
+    forms = {
+        "word": ["cell"] * 3 + ["owl"],
+        "match": ["Cells", "cell", "cell", "Owl"],
+        "left": "",
+        "right": ".",
+    }
+    assert in_one_form(pl.DataFrame(forms)) == [[("", "cell", ".")] * 3, [("", "Owl", ".")]]
+
+
+def test_one_huge_dimension_does_not_make_unrelated_uses_alike():
+    raw = np.random.default_rng(0).normal(size=(200, 100)) * np.r_[30, np.ones(99)] + np.r_[300, np.zeros(99)]
+    assert pdist(standardised(raw[:50], raw[50:]), "cosine") == pytest.approx(1, abs=0.5)
