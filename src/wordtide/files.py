@@ -15,6 +15,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 UNFINISHED = ".unfinished-"
+_ROWS_WORTH_COMPACTING = 1000
 
 # A spreadsheet runs a cell that starts with one of these, unless it is a plain number.
 _FORMULA = r"^[=+\-@\t\r]"
@@ -83,6 +84,21 @@ def write_array(array: NDArray[Any], path: Path) -> None:
 def read_parquet(path: Path) -> pl.DataFrame:
     # A folder may be called "books [1850]", which is not a pattern.
     return pl.read_parquet(path, glob=False)
+
+
+def compact(frame: pl.DataFrame) -> pl.DataFrame:
+    """The same table, with each column that has one value holding it once.
+
+    Most columns of a long catalogue are such, and Polars keeps them so through sorts, filters and joins.
+    """
+    if len(frame) < _ROWS_WORTH_COMPACTING:
+        return frame
+    constant = frame.select(pl.all().eq_missing(pl.all().first()).all()).row(0)
+    return frame.with_columns(
+        pl.lit(value, dtype).alias(name)
+        for (name, dtype), value, same in zip(frame.schema.items(), frame.row(0), constant, strict=True)
+        if same
+    )
 
 
 def without_formulas(frame: pl.DataFrame) -> pl.DataFrame:

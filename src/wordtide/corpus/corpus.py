@@ -21,7 +21,7 @@ from wordtide.corpus.part import COUNTED_FORMS, Part, read_part
 from wordtide.corpus.segment import Segment
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
-from wordtide.files import digest, read_parquet
+from wordtide.files import compact, digest, read_parquet
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.settings import Wording
@@ -34,7 +34,7 @@ BLURBS: dict[str, Any] = {"segment": pl.String, "sentence": pl.Int64}
 def stored_table(study: Path, path: Path) -> pl.DataFrame:
     with suppress(OSError, pl.exceptions.PolarsError):
         if not is_broken(path.parent):
-            return read_parquet(path)
+            return compact(read_parquet(path))
     raise damaged(study, f"a table in {path.parent.relative_to(study)} is missing, altered or cut short")
 
 

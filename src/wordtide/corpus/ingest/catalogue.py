@@ -9,12 +9,12 @@ import polars as pl
 
 from wordtide.checksums import seal
 from wordtide.clean.blurbs import SentenceBatch, find_blurbs
-from wordtide.clean.duplicates import find_duplicates, stacked
+from wordtide.clean.duplicates import MIN_TOKENS, find_duplicates, stacked
 from wordtide.corpus.corpus import BLURBS, LOCATION, Corpus, stored_table
 from wordtide.corpus.manifest import Manifest
 from wordtide.corpus.segment import Segment, spans
 from wordtide.corpus.tokenise import starts_of
-from wordtide.files import atomic, digest, remove, write_parquet
+from wordtide.files import atomic, compact, digest, remove, write_parquet
 from wordtide.read.dating import describe
 
 USED, SET_ASIDE = "used", "set-aside"
@@ -65,7 +65,7 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
         date_column=manifest.date_column,
     )
     own_names = {name: f"metadata_{name}" for name in _JUDGED if name in described.columns}
-    documents = described.rename(own_names).hstack(facts.select(*_JUDGED, **LOCATION))
+    documents = compact(described.rename(own_names)).hstack(facts.select(*_JUDGED, **LOCATION))
     if manifest.intake.repair and not manifest.intake.as_is:
         documents = _without_duplicates(documents, facts["signature"])
     documents = _with_status(documents, manifest.overruled)
@@ -98,7 +98,9 @@ def _fingerprints(table: pl.DataFrame) -> list[str]:
 
 
 def _without_duplicates(documents: pl.DataFrame, signatures: pl.Series) -> pl.DataFrame:
-    sound = documents.with_row_index("__row").filter(pl.col("verdict") == "sound", pl.col("tokens") > 0)
+    sound = documents.with_row_index("__row").filter(
+        pl.col("verdict") == "sound", pl.col("tokens") >= MIN_TOKENS
+    )
     if sound.is_empty():
         return documents
     matrix = stacked(signatures[sound["__row"]])

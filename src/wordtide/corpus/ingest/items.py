@@ -35,7 +35,9 @@ BYTES = pl.col("version").str.strip_prefix(FORMAT_1).str.replace(r"\+.*", "")
 """A version without the encoding and columns that were named, which follow a plus sign."""
 WHOLE_FILE = ~pl.col("from_table") & (pl.col("siblings") == 1)
 """`siblings` is the number of documents that the input gave."""
-CHARACTERS_IN_MEMORY = 120_000_000
+CHARACTERS_IN_MEMORY = 100_000_000
+_CHARACTERS_AROUND_A_ROW = 1000
+"""The objects that hold a row take about as much memory as this much text."""
 
 
 @dataclass(frozen=True)
@@ -103,8 +105,9 @@ def by_date(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         waiting[year := _year(item)].append(item)
         if isinstance(item.content, Document):
-            held[year] += item.size
-            total += item.size
+            size = item.size + _CHARACTERS_AROUND_A_ROW
+            held[year] += size
+            total += size
         if total > CHARACTERS_IN_MEMORY:
             fullest = held.most_common(1)[0][0]
             total -= held.pop(fullest)

@@ -10,7 +10,7 @@ import polars as pl
 
 from wordtide.corpus.ingest.batch import FACTS, SEGMENT_CHARACTERS, Batch, read_item, store_batch
 from wordtide.corpus.ingest.items import ORIGINS, Item
-from wordtide.files import digest
+from wordtide.files import compact, digest
 from wordtide.jobs import Executor
 from wordtide.languages import DEFINED
 from wordtide.languages.detect import detect_language
@@ -20,7 +20,7 @@ from wordtide.read.document import Document
 from wordtide.read.sources import Source
 from wordtide.settings import Intake
 
-_ITEMS_IN_A_BATCH = 50_000
+_ITEMS_IN_A_BATCH = 10_000
 _RISKY_FILES_IN_A_BATCH = 4
 _LANGUAGE_SAMPLES = 15
 _FEW_CHARACTERS = 100
@@ -62,10 +62,16 @@ def ingest(
     tables = [pl.DataFrame(schema=FACTS | ORIGINS).drop("item")]
     with task("Reading", total) as advance:
         for job, facts in _finish(map(job_of, _groups(items)), job_of, executor):
-            origins = pl.DataFrame([item.origin for item in job.items], schema=ORIGINS)
-            tables.append(facts.drop("item").hstack(origins[facts["item"]]))
+            tables.append(compact(facts.drop("item").hstack(_origins(job.items)[facts["item"]])))
             advance(sum(item.weight for item in job.items))
     return pl.concat(tables)
+
+
+def _origins(items: list[Item]) -> pl.DataFrame:
+    """A row for each item. The rows of a table share one origin, which is converted once."""
+    distinct = {id(item.origin): item.origin for item in items}
+    rows = {key: row for row, key in enumerate(distinct)}
+    return pl.DataFrame(list(distinct.values()), schema=ORIGINS)[[rows[id(item.origin)] for item in items]]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordtide.checksums import seal
-from wordtide.clean.duplicates import signature
+from wordtide.clean.duplicates import MIN_TOKENS, signature
 from wordtide.clean.hashing import mix
 from wordtide.corpus.columns import ColumnWriter, joined
 from wordtide.corpus.segment import COLUMNS, as_lines
@@ -81,13 +81,16 @@ def write_segment(
     document_starts = np.searchsorted(byte_starts, text_starts)
     bounds = token_starts[document_starts]
     punctuation = np.flatnonzero(forms["word"].is_null().to_numpy()[tokens])
-    signatures = [signature(word_hashes[tokens[start:end]]).tobytes() for start, end in pairwise(bounds)]
+    signatures = [
+        signature(word_hashes[tokens[start:end]]).tobytes() if end - start >= MIN_TOKENS else None
+        for start, end in pairwise(bounds.tolist())
+    ]
     return pl.DataFrame(
         {
             "first_sentence": document_starts[:-1],
             "end_sentence": document_starts[1:],
             "tokens": np.diff(bounds - np.searchsorted(punctuation, bounds)),
-            "signature": signatures,
+            "signature": pl.Series(signatures, dtype=pl.Binary),
         }
     )
 
