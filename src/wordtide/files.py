@@ -49,7 +49,7 @@ def atomic(path: Path) -> Iterator[Path]:
             temporary.replace(path)
         except OSError:
             # Folders are named by their content, so one that is already there is the same.
-            if not (temporary.is_dir() and path.is_dir()):
+            if not (temporary.is_dir() and path.is_dir() and any(path.iterdir())):
                 raise
     finally:
         remove(temporary)

@@ -162,6 +162,30 @@ def test_exported_texts_make_the_same_study(mice, study, tmp_path):
     assert study.documents()["side"] == mice.documents()["side"]
 
 
+@pytest.mark.parametrize("name", ["empty", "link"])
+def test_texts_are_exported_into_a_folder_that_is_already_there(study, tmp_path, name):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "empty" / ".DS_Store").touch()
+    (tmp_path / "link").symlink_to(tmp_path / "empty")
+    study.add(ROWS, language="en")
+    study.export_texts(tmp_path / name)
+    assert (tmp_path / "empty" / "texts" / "speech-1900.txt").read_text() == ROWS[0]["text"]
+    assert len(pl.read_csv(tmp_path / "empty" / "metadata.csv")) == len(ROWS)
+    with pytest.raises(WordtideError, match="already holds"):
+        study.export_texts(tmp_path / name)
+
+
+def test_a_zipped_study_is_told_to_be_unpacked(study, tmp_path):
+    study.add(ROWS, language="en")
+    zipped = Study(shutil.make_archive(tmp_path / "sent", "zip", tmp_path, "study"))
+    for ask in (zipped.documents, zipped.train, partial(zipped.add, ROWS)):
+        with pytest.raises(WordtideError, match="zipped study, unpack it"):
+            ask()
+    shutil.unpack_archive(zipped.folder, tmp_path / "sent")
+    with pytest.raises(WordtideError, match="inside it"):
+        Study(tmp_path / "sent").documents()
+
+
 def test_a_folder_of_other_files_is_not_taken_for_a_study(texts):
     with pytest.raises(WordtideError, match="not a study"):
         Study(texts).add(ROWS)

@@ -13,7 +13,7 @@ _EXAMPLES_NAMED = 3
 
 def documents(corpus: Corpus, selection: str) -> Answer:
     chosen = select(corpus.catalogue, selection)
-    return Answer(with_numbers(public(chosen)), summary(chosen))
+    return Answer(with_numbers(public(chosen)), [*summary(chosen), *corpus.manifest.notes])
 
 
 def with_numbers(rows: pl.DataFrame) -> pl.DataFrame:

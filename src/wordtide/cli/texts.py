@@ -83,7 +83,7 @@ def export_texts(study: Folder, folder: Path, selection: Selection = "all", /) -
     Parameters
     ----------
     folder
-        A new folder to write to.
+        A new or empty folder to write to.
     selection
         Which of the documents in use to write.
     """

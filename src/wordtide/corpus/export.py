@@ -17,9 +17,9 @@ _DESCRIBE_READING = ("status", "reason", "verdict", "year_from", "year_to", "yea
 
 def export_texts(corpus: Corpus, documents: pl.DataFrame, folder: Path) -> None:
     """A file for each document, without blurbs, and a table that `add` reads back."""
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+    if folder.exists() and (folder.is_file() or any(folder.glob("[!.]*"))):
         raise InputError(
-            f'"{folder}" already holds something, which would be overwritten. Name a new folder.'
+            f'"{folder}" already holds something, which would be overwritten. Name a new or empty folder.'
         )
     names = _file_names(documents["id"].to_list())
     first, last = (
@@ -37,8 +37,9 @@ def export_texts(corpus: Corpus, documents: pl.DataFrame, folder: Path) -> None:
     has_month = pl.any_horizontal(pl.col("date_from", "date_to").str.contains(r"\d-"))
     if documents.select(has_month.any()).item():
         table = table.hstack(documents.select(pl.when(has_month).then(pl.col("date_from", "date_to"))))
-    with atomic(folder) as temporary, task("Writing", len(documents)) as advance:
-        (temporary / "texts").mkdir(parents=True)
+    # The folder itself stays as it is, since it may be a link, a mounted disk or open in another program.
+    with atomic(folder.resolve() / "texts") as texts, task("Writing", len(documents)) as advance:
+        texts.mkdir()
         for document, name in zip(documents.iter_rows(named=True), names, strict=True):
             first_sentence, end = document["__first"], document["__end"]
             blurbs = corpus.blurbs(document["__segment"])
@@ -46,9 +47,9 @@ def export_texts(corpus: Corpus, documents: pl.DataFrame, folder: Path) -> None:
             runs = corpus.segment(document["__segment"]).texts(
                 np.append(first_sentence, blurbs + 1), np.append(blurbs, end)
             )
-            (temporary / "texts" / name).write_bytes("".join(runs).encode())
+            (texts / name).write_bytes("".join(runs).encode())
             advance(1)
-        write_csv(table, temporary / "metadata.csv")
+        write_csv(table, folder / "metadata.csv")
 
 
 def _file_names(ids: list[str]) -> list[str]:

@@ -13,10 +13,6 @@ from wordtide.settings import Intake, Plan, Training, Wording
 
 FORMAT = 2
 MANIFEST = "wordtide.json"
-READ_AGAIN = (
-    "That version could drop passages, alter old letters and cut dates to years. "
-    "Adding the same inputs again, with the same options, restores them and keeps ids and overrules."
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +20,8 @@ class Manifest:
     format: int = FORMAT
     revision: str | None = None
     """Names the current folder under catalogues/. None until something is added."""
+    outdated: int = 0
+    """How many documents are still as format 1 read them."""
     intake: Intake = field(default_factory=Intake)
     date_column: str | None = None
     tables: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -35,6 +33,16 @@ class Manifest:
     encoder: str | None = None
     """The model that was last named with --model."""
     plan: Plan = field(default_factory=Plan)
+
+    @property
+    def notes(self) -> list[str]:
+        if not self.outdated:
+            return []
+        return [
+            f"{self.outdated:,} documents were read by an earlier Wordtide, which could drop passages, alter old "
+            "letters and cut dates to years. Adding the same inputs again, with the same options, restores "
+            "them and keeps ids and overrules."
+        ]
 
     def following(self, ids: pl.DataFrame) -> "Manifest":
         """What the user stated about documents goes with them: `ids` holds each one's former and present id."""

@@ -18,6 +18,7 @@ from wordtide.corpus.ingest.reading import ingest
 from wordtide.corpus.manifest import FORMAT, Manifest, damaged
 from wordtide.files import read_parquet
 from wordtide.jobs import Executor
+from wordtide.progress import note
 from wordtide.read.document import Document
 
 _CARRIED_OVER = (
@@ -44,7 +45,9 @@ def migrate(source: Path, target: Path, manifest: Manifest, executor: Executor) 
     new = ingest(_items(source, old), len(old), target / "segments", salt, untouched, executor)
     new = new.select(pl.exclude(_CARRIED_OVER), id="own_id")
     facts = old.select(_CARRIED_OVER).join(new, on="id")
-    catalogue.commit(target, replace(manifest, format=FORMAT), facts)
+    manifest, _ = catalogue.commit(target, replace(manifest, format=FORMAT), facts)
+    for line in manifest.notes:
+        note(line)
 
 
 def _with_origins(facts: pl.DataFrame) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wordtide.corpus.manifest import FORMAT, MANIFEST, READ_AGAIN, Manifest, load_manifest
+from wordtide.corpus.manifest import FORMAT, MANIFEST, Manifest, load_manifest
 from wordtide.errors import StudyError
 from wordtide.files import digest, remove_abandoned
 from wordtide.jobs import Executor
@@ -95,7 +95,7 @@ def editing(folder: Path, executor: Executor | None = None) -> Iterator[Manifest
             from wordtide.corpus.migration import migrate
 
             migrate(folder, folder, manifest, executor or Executor(None))
-            note(f'"{folder}" was saved by an earlier Wordtide, and is now in format {FORMAT}. {READ_AGAIN}')
+            note(f'"{folder}" is now in format {FORMAT}, which earlier releases cannot open.')
         yield load_manifest(folder)
     finally:
         lock.release()

@@ -81,7 +81,7 @@ def add(
             facts.select("id").filter(facts["__given"]), on="id", how="semi", maintain_order="left"
         )
         notes = _account(merged) + notes
-    return documents, notes + ignored + described
+    return documents, notes + ignored + described + manifest.notes
 
 
 def _account(merged: identity.Merged) -> list[str]:

@@ -11,6 +11,7 @@ from wordtide.checksums import seal
 from wordtide.clean.blurbs import SentenceBatch, find_blurbs
 from wordtide.clean.duplicates import MIN_TOKENS, find_duplicates, stacked
 from wordtide.corpus.corpus import BLURBS, LOCATION, Corpus, stored_table
+from wordtide.corpus.ingest.items import FORMAT_1
 from wordtide.corpus.manifest import Manifest
 from wordtide.corpus.segment import Segment, spans
 from wordtide.corpus.tokenise import starts_of
@@ -87,7 +88,8 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
         for name, table in {"facts": facts, "documents": documents, "blurbs": blurbs}.items():
             write_parquet(table, catalogue / f"{name}.parquet")
         seal(catalogue)
-    manifest = replace(manifest, revision=revision)
+    outdated = int(facts["version"].str.starts_with(FORMAT_1).sum())
+    manifest = replace(manifest, revision=revision, outdated=outdated)
     manifest.save(folder)
     _sweep(Corpus(folder, manifest))
     return manifest, notes
