@@ -10,7 +10,7 @@ from wordtide.read.sources import find_sources, stem_of
 from wordtide.read.tables import read_table
 
 SCHEMA = {
-    **dict.fromkeys(["id", "name", "stem", "given_date", "own_date", "metadata"], pl.String),
+    **dict.fromkeys(["id", "own_id", "name", "stem", "given_date", "own_date", "metadata"], pl.String),
     **{
         "folders": pl.List(pl.String),
         "from_table": pl.Boolean,
@@ -193,6 +193,7 @@ def test_a_cover_after_the_authors_death_is_a_reprint_unless_it_names_a_translat
         (["c/1854/03/02/a.txt", "c/1854/04/25/b.txt"], ["1854-03-02", "1854-04-25"]),
         (["c/1854/03/a.txt", "c/1854/04/b.txt"], ["1854-03", "1854-04"]),
         (["letter 2 March 1854.txt", "to_anna_25.03.1854.txt"], ["1854-03-02", "1854-03-25"]),
+        (["MAR_12_1957.txt", "USA_12_1957.txt"], ["1957", "1957"]),
         (["1854-03.txt", "1854-04.txt"], ["1854-03", "1854-04"]),
         (["1854-03.txt", "1854-47.txt", "USA_09_1954.txt", "1855_03.txt"], ["1854", "1854", "1954", "1855"]),
     ],
@@ -248,3 +249,13 @@ def test_a_missing_author_is_nobody():
         None,
         "Nan",
     ]
+
+
+def test_an_author_is_one_however_the_accents_are_stored():
+    authors = [unicodedata.normalize(form, "Åsa") for form in ("NFC", "NFD")]
+    assert run(["a", "b"], {"id": ["a", "b"], "author": authors})[0]["author"].to_list() == ["Åsa", "Åsa"]
+
+
+def test_the_texts_in_one_file_are_found_by_their_own_ids():
+    files = [file("wlp.txt", id=f"wlp-{number}", own_id=number) for number in ("8641", "72")]
+    assert years(files, {"textID": ["72", "8641"], "year": ["1820", "1810"]}) == [1810, 1820]

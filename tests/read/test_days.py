@@ -76,6 +76,23 @@ def test_any_day_comes_back(day):
     assert parse_span(day.strftime("%m/%d/%Y"), day_first=False).start == day.isoformat()
 
 
+@given(
+    st.lists(st.sampled_from([*"0129-/.[]( ", "1850", "12", "31", "feb", " to ", "bc", "ah", "an ii", "q4"]))
+)
+def test_any_text_gives_ends_within_its_years_or_nothing(pieces):
+    if (span := parse_span("".join(pieces))) and span.start:
+        assert (int(span.start[:5].rstrip("-")), int(span.end[:5].rstrip("-"))) == (span.first, span.last)
+    assert (span and Years(span.first, span.last)) == parse_date("".join(pieces))
+
+
+def test_adding_again_with_a_date_format_dates_a_count_of_days(study, tmp_path):
+    (tmp_path / "t.csv").write_text("id,date,text\na,16769,The first text.\n")
+    study.add(tmp_path / "t.csv", language="en")
+    assert study.documents()["year"] == [None]
+    study.add(tmp_path / "t.csv", date_format="stata")
+    assert study.documents()["date_from"] == ["2005-11-29"]
+
+
 def days(values, date_format="auto"):
     notes = []
     dates = stated_dates(pl.Series(values), "t.csv", notes, date_format)

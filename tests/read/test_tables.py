@@ -3,6 +3,7 @@ import datetime
 import gzip
 import io
 import json
+from contextlib import suppress
 
 import openpyxl
 import pandas as pd
@@ -202,6 +203,21 @@ def test_a_year_typed_in_a_date_cell(save):
     assert dates("Year", (1905, 1, 24), (1950, 5, 3)) == (["1851", "1950-05-03"], "")
     assert "may be the year 1851" in dates("date", (1905, 1, 24), (1950, 5, 3))[1]
     assert dates("date", (1905, 1, 24), (1906, 5, 3)) == (["1905-01-24", "1906-05-03"], "")
+
+
+def test_a_stray_cell_in_the_far_corner_is_named(save):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = book.active["XFD1048576"] = "text"
+    book.save(out)
+    with pytest.raises(InputError, match="column XFD and row 1,048,576"):
+        read(save(out.getvalue(), "t.xlsx"))
+
+
+@given(st.sampled_from(sorted(SAVED)), st.integers(0, 200), st.integers(0, 4), st.binary(max_size=4))
+def test_a_damaged_table_is_read_or_refused(save, name, place, cut, noise):
+    data = SAVED[name].encode() if isinstance(SAVED[name], str) else SAVED[name]
+    with suppress(InputError):
+        assert set(read(save(data[:place] + noise + data[place + cut :], name)).dtypes) <= {pl.String}
 
 
 def test_unquoted_commas_in_a_last_text_column_are_kept(save):

@@ -135,7 +135,9 @@ def _own_dates(
     if len(apart):
         rows = pl.DataFrame({"origin": origins, "written": written}).with_row_index()
         parts = [
-            part.with_columns(date=stated_dates(part["written"], part["origin"][0], notes, date_format))
+            part.with_columns(
+                date=stated_dates(part["written"], f'"{part["origin"][0]}"', notes, date_format)
+            )
             for part in rows.filter(pl.col("origin").is_in(apart.implode())).partition_by("origin")
         ]
         dates = dates.fill_null(
@@ -143,9 +145,7 @@ def _own_dates(
         )
     sources = from_table.replace_strict({True: "metadata", False: "header"}, return_dtype=pl.String)
     # What is wrong with the cell that dates a row has been said above.
-    remarks: list[str] = []
-    in_columns = table_dates(own, date_column, _OWN, remarks, date_format)
-    notes += [remark for remark in remarks if "disagree" in remark or not from_table.any()]
+    in_columns = table_dates(own, date_column, _OWN, notes, date_format, check_cells=not from_table.any())
     if in_columns is None:
         return [(sources, dates)]
     if date_column and columns_named(own.columns, [column_key(date_column)]):
@@ -223,7 +223,9 @@ def _overlooked_dates(columns: dict[str, pl.Series], undated: pl.Series) -> list
     if not undated.any():
         return []
     for key, column in columns.items():
-        cells = column.filter(undated).drop_nulls().head(100)
+        if not column.filter(undated).count():
+            continue
+        cells = column.drop_nulls().gather_every(1 + column.count() // 100)
         is_explained = is_known_column(key) or any(
             kind.search(column_key(key)) for kind in (RELEASE, BIRTH, DEATH)
         )
@@ -255,6 +257,7 @@ def _merged(layers: Sequence[pl.DataFrame], height: int) -> dict[str, pl.Series]
         for column in (*layer, *authors):
             if column_key(column.name) in ("author", *TRANSLATOR_COLUMNS):
                 column = only_where(~column.is_in(MISSING), column)
+            column = column.str.normalize("NFC")  # One author is one unit, however the accents were typed.
             earlier = columns.get(column.name.lower())
             columns[column.name.lower()] = (
                 column if earlier is None else column.fill_null(earlier).alias(earlier.name)

@@ -38,7 +38,23 @@ def match_rows(documents: pl.DataFrame, table: pl.DataFrame) -> tuple[pl.Series,
         # A column that is called id or file wins unless another fits twice as many.
         if (score := rows.drop_nulls().n_unique() * (2 if name in keyed else 1)) > top:
             best, used, top = rows, [name], score
-    return (best, used) if used else _rows_by_parts(files["stem"], table) or (best, used)
+    if used:
+        return best, used
+    return _rows_by_own_id(documents, table, keyed) or _rows_by_parts(files["stem"], table) or (best, used)
+
+
+def _rows_by_own_id(
+    documents: pl.DataFrame, table: pl.DataFrame, keyed: list[str]
+) -> tuple[pl.Series, list[str]] | None:
+    """The texts in a file of many, as COHA has them, go by the ids that the file gives them."""
+    if "own_id" not in documents:
+        return None
+    mine = _unambiguous(documents.select(_loose(pl.col("own_id"))).to_series())
+    for name in keyed:
+        rows = _look_up(mine, pl.select(_loose(pl.lit(table[name].cast(pl.String)))).to_series())
+        if rows.count():
+            return rows, [name]
+    return None
 
 
 def _loose(text: pl.Expr) -> pl.Expr:

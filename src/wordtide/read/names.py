@@ -8,6 +8,7 @@ from wordtide.read.dates import COUNTER, NAME_PATTERNS, parse_name_part
 from wordtide.read.days import Span, parse_span
 from wordtide.read.spans import FIRST, SPAN, only_where, parse_each, refined, stated_dates
 
+_SAMPLE = 200
 _YEAR = "[12][0-9]{3}"
 _DAYS_IN_PATHS = (
     rf"{_YEAR}[-_./][0-9]{{2}}[-_./][0-9]{{2}}",
@@ -48,18 +49,12 @@ def _with_days(dates: pl.Series, folders: pl.Series, stems: pl.Series) -> pl.Ser
     for pattern in _DAYS_IN_PATHS:
         parts = paths.to_series().str.extract(rf"^(?:.*/)?(?:[^/]*?[\W_])??({pattern})(?:$|[\W_])")
         parts = only_where(dates.is_not_null(), parts.str.replace_all("[_/]", "-"))
-        if not parts.count():
-            continue
-        days = stated_dates(parts, "", [])
-        # Numbers that are often too large for months and days count issues or pages.
-        failed = parts.filter(parts.str.contains(r"^[\d.-]+$") & _has_no_month(parts))
-        if 10 * len(failed) <= parts.count():
-            dates = refined(dates, days)
+        # 1854-03 beside 1854-47 is an issue, and MAR_1957 beside USA_1957 is Morocco.
+        sample = parts.drop_nulls().gather_every(1 + parts.count() // _SAMPLE)
+        spans = [parse_span(part, day_first=True) for part in sample]
+        if sum(bool(span and span.start) for span in spans) > 0.8 * len(spans):
+            dates = refined(dates, stated_dates(parts, "", []))
     return dates
-
-
-def _has_no_month(parts: pl.Series) -> pl.Series:
-    return parse_each(parts, lambda part: parse_span(part, day_first=True)).struct.field("start").is_null()
 
 
 def _years_in(part: str) -> Span | None:

@@ -17,16 +17,25 @@ from wordtide.settings import DateFormat
 
 
 def table_dates(
-    table: pl.DataFrame, given: str | None, name: str, notes: list[str], date_format: DateFormat
+    table: pl.DataFrame,
+    given: str | None,
+    name: str,
+    notes: list[str],
+    date_format: DateFormat,
+    *,
+    check_cells: bool = True,
 ) -> pl.Series | None:
     """By the column `given` or else the usual ones. None if the table has no dates."""
+    on_cells = notes if check_cells else []
     asked: list[tuple[str, ...]] = (
         [(c,) for c in columns_named(table.columns, [column_key(given)])] if given else []
     )
     candidates = asked[:1] or date_columns(table.columns)
     if not candidates:
         return None
-    dates, *others = (stated_dates(_written(table, names), name, notes, date_format) for names in candidates)
+    dates, *others = (
+        stated_dates(_written(table, names), name, on_cells, date_format) for names in candidates
+    )
     for names, found in zip(candidates[1:], others, strict=True):
         if differ := disagree(dates, found).sum():
             notes.append(

@@ -21,6 +21,7 @@ from wordtide.read.dating import describe
 USED, SET_ASIDE = "used", "set-aside"
 _DESCRIBED = (
     "id",
+    "own_id",
     "name",
     "stem",
     "folders",

@@ -30,7 +30,7 @@ def read(data: bytes, name: str, encoding: str | None) -> pl.DataFrame:
             title: found for title, found in objects.items() if "data.frame" in _attribute(found, "class")
         }
         if len(frames) == 1:
-            return _table(*frames.values(), encoding or "utf-8")
+            return _table(frames.popitem()[1], encoding or "utf-8")
     except Exception as error:  # The library fails on damaged files in more ways than can be listed.
         raise InputError(
             f"{name} cannot be read as a table of R ({type(error).__name__}: {error}). Save it again, "

@@ -2,8 +2,10 @@
 
 import datetime
 import io
+import re
 import zipfile
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import polars as pl
@@ -15,6 +17,8 @@ from wordtide.read.unpacking import unpacked_limit
 
 MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BEFORE_1900 = r"^(0\d|1[0-8])\d\d-\d\d-\d\d \d\d:\d\d:\d\d"
+_MOST_CELLS = 100_000_000
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,9})(\d{1,12})"[^<>]*(?<!/)>')
 _DAY_0 = datetime.datetime(1899, 12, 30)
 
 
@@ -23,18 +27,36 @@ def sheets(data: bytes, name: str) -> dict[str, Rows]:
 
     try:
         if data.startswith(b"PK"):
-            unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            if unpacked > unpacked_limit(len(data)):
-                raise InputError(f"{name} unpacks to {unpacked:,} bytes, past the limit. Save it as CSV.")
+            _check_size(zipfile.ZipFile(io.BytesIO(data)), unpacked_limit(len(data)), name)
         book = fastexcel.read_excel(data)
         frames = {sheet: _cells(book, sheet) for sheet in book.sheet_names}
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in Rust is no Exception.
         raise InputError(
             f"{name} cannot be read as a workbook: it is damaged, has a password or is something else. "
             "Save it again as .xlsx or CSV."
         ) from error
     cells = pl.all().cast(pl.String).str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1").fill_null("")
     return {sheet: [list(row) for row in frame.select(cells).iter_rows()] for sheet, frame in frames.items()}
+
+
+def _check_size(archive: zipfile.ZipFile, limit: int, name: str) -> None:
+    """The library holds every cell up to the farthest filled one, and aborts where memory runs out."""
+    if (unpacked := sum(part.file_size for part in archive.infolist())) > limit:
+        raise InputError(f"{name} unpacks to {unpacked:,} bytes, past the limit. Save it as CSV.")
+    for part in archive.namelist():
+        if part.startswith("xl/worksheets/"):
+            columns, row = {b"A"}, 0
+            for cell in _FILLED_CELL.finditer(archive.read(part)):
+                columns.add(cell[1])
+                row = max(row, int(cell[2]))
+            column = max(columns, key=lambda letters: (len(letters), letters))
+            if row * reduce(lambda width, letter: 26 * width + letter - 64, column, 0) > _MOST_CELLS:
+                raise InputError(
+                    f"{name} has filled cells as far as column {column.decode()} and row {row:,}, past the limit of "
+                    f"{_MOST_CELLS:,} cells. Delete any stray cell, or save it as CSV."
+                )
 
 
 def _cells(book: Any, sheet: str) -> pl.DataFrame:
