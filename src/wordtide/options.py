@@ -29,7 +29,7 @@ class AddOptions(TypedDict, total=False):
     as_is: bool
     """The text is already tokenised: split on spaces, a line is a sentence, nothing is folded or filtered."""
     repair: bool
-    """Mend hyphens and wrong letters; keep page furniture, blurbs and duplicates out of training. On by default."""
+    """Mend hyphens and wrong letters; keep page headers, copies and foreign passages out of training. On by default."""
     ocr: bool
     """Read scanned or garbled PDF pages with Tesseract, where it is installed. On by default."""
     verdict: Judge

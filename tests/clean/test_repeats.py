@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordtide.clean import blurbs
-from wordtide.clean.blurbs import SentenceBatch, find_blurbs
+from wordtide.clean import repeats
 from wordtide.clean.duplicates import SIZE, find_duplicates, signature
+from wordtide.clean.repeats import SentenceBatch, find_repeats
 
 
 def words(count, seed):
@@ -62,15 +62,16 @@ def test_signatures_estimate_the_shared_runs(seed, share):
 
 
 def marked(documents, per_batch=2):
-    """The sentences that are taken for blurbs. A sentence is a number, and twelve tokens long."""
+    """The sentences that are taken for copies. A sentence is a number, and seven tokens long unless negative."""
 
     def batches():
         for start in range(0, len(documents), per_batch):
             some = documents[start : start + per_batch]
-            hashes = np.array([n for document in some for n in document], np.uint64) * np.uint64(2**61 - 1)
-            yield SentenceBatch(hashes, np.full(len(hashes), 12), np.cumsum([0, *map(len, some)]))
+            numbers = np.array([n for document in some for n in document], np.int64)
+            hashes = numbers.astype(np.uint64) * np.uint64(2**61 - 1)
+            yield SentenceBatch(hashes, np.where(numbers < 0, 12, 7), np.cumsum([0, *map(len, some)]))
 
-    mask = [flag for batch in find_blurbs(batches) for flag in batch]
+    mask = [flag for batch in find_repeats(batches) for flag in batch.is_copied]
     return [n for n, flag in zip((n for d in documents for n in d), mask, strict=True) if flag]
 
 
@@ -79,23 +80,21 @@ def own(book):
 
 
 @pytest.mark.parametrize("keys_in_memory", [10, 10**6])
-def test_a_notice_in_several_books_is_a_blurb(monkeypatch, keys_in_memory):
-    monkeypatch.setattr(blurbs, "KEYS_IN_MEMORY", keys_in_memory)
+def test_passages_and_long_sentences_are_copies(monkeypatch, keys_in_memory):
+    monkeypatch.setattr(repeats, "KEYS_IN_MEMORY", keys_in_memory)
     notice = [1, 2, 3, 4]
-    assert marked([notice + own(0), [], own(1) + notice, own(2), notice + own(3)]) == notice * 3
+    assert marked([notice + own(0), [], own(1) + notice, own(2)]) == notice * 2
+    assert marked([[*own(0), -1], [-2, *own(1)], [-1, *own(2)]]) == [-1, -1]
 
 
 @pytest.mark.parametrize(
     "documents",
     [
         [],
-        [[1, 2, 3, *own(book)] for book in range(2)],
         [[1, 2, *own(book), 3] for book in range(9)],
-        [[1, 2, 3] * 5 + own(book) for book in range(9)],
-        [[1, 2, 3, 4]] * 9,
         [[*np.random.default_rng(book).integers(0, 12, 9), *own(book)] for book in range(60)],
     ],
-    ids=["nothing", "two books", "greetings", "refrain", "whole documents", "templates"],
+    ids=["nothing", "greetings", "short formulas in any order"],
 )
-def test_formulas_stay(documents):
+def test_short_formulas_are_no_copies(documents):
     assert marked(documents) == []

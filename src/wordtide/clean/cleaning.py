@@ -13,6 +13,7 @@ from wordtide.clean.letters import (
     replace_each,
     restore_spaces,
 )
+from wordtide.clean.marks import Spans, flagged, unflagged
 from wordtide.clean.page_headers import drop_furniture
 from wordtide.clean.sample import Sample
 from wordtide.clean.speller import Speller, speller_for
@@ -39,6 +40,7 @@ class Cleaned:
     register: str | None = None
     known_words: float | None = None
     repairs: tuple[str, ...] = ()
+    notices: Spans = ()
 
 
 class _Draft:
@@ -84,8 +86,8 @@ def clean(document: Document, language: Language, intake: Intake) -> Cleaned:
     if not text or text.isspace():
         return Cleaned(text=text, verdict="no-content", reason="it has no text")
     if intake.as_is or document.tokenised:
-        return Cleaned(text=text, verdict="sound")
-    draft = _Draft(text, speller_for(language))
+        return Cleaned(text=text, verdict="sound", notices=document.notices)
+    draft = _Draft(flagged(text, document.notices), speller_for(language))
     sample = draft.mend_letters() if intake.repair else draft.sample()
     if intake.verdict == "barzokas":
         judgement = algorithm_1(text, draft.speller)
@@ -100,8 +102,10 @@ def clean(document: Document, language: Language, intake: Intake) -> Cleaned:
             second = judge(draft.text, draft.sample())
             judgement = second if second.verdict == "sound" and second.known_words else judgement
     verdict, reason, register, known_words = judgement
+    text, notices = unflagged(draft.text) if document.notices else (draft.text, ())
     return Cleaned(
-        text=draft.text,
+        text=text,
+        notices=notices,
         verdict=verdict,
         reason=reason,
         register=register,

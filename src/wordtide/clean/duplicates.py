@@ -13,7 +13,13 @@ RUN = 5
 BAND = 4
 MIN_TOKENS = 50
 """Shorter texts are alike by chance or by formula."""
+MIN_NEAR_TOKENS = 200
+"""In a shorter text, a few other words make another record, such as another indictment."""
 MIN_SHARED = 0.65
+FORMULA_TEXTS = 8
+"""A run of words that this many different texts have is a formula, and no sign of copying."""
+MIN_OWN = 16
+"""With fewer values that are no formula's, a signature cannot tell a copy from another filled-in form."""
 MIN_LENGTH_RATIO = 0.8
 _BIN_STARTS = np.arange(SIZE, dtype=np.uint64) * np.uint64(2**64 // SIZE)
 _CHUNK = 50_000
@@ -43,7 +49,13 @@ def stacked(signatures: Iterable[bytes]) -> NDArray[np.uint32]:
 def find_duplicates(
     signatures: NDArray[np.uint32], tokens: NDArray[np.integer], order: NDArray[np.number]
 ) -> NDArray[np.int64]:
-    """For each document, the row of the one that it duplicates, or -1. The lowest `order` is kept."""
+    """For each document, the row of the one that it nearly copies, or -1. The lowest `order` is kept."""
+    rows = np.argsort(order, kind="stable")
+    rows = rows[tokens[rows] >= MIN_TOKENS]
+    is_own = np.zeros(signatures.shape, np.bool_)
+    for column in range(SIZE):
+        _, values, counts = np.unique(signatures[rows, column], return_inverse=True, return_counts=True)
+        is_own[rows, column] = counts[values] < FORMULA_TEXTS
 
     def alike(these: NDArray[np.intp], those: NDArray[np.intp]) -> NDArray[np.bool_]:
         result: NDArray[np.bool_] = np.minimum(tokens[these], tokens[those]) >= MIN_LENGTH_RATIO * np.maximum(
@@ -51,11 +63,11 @@ def find_duplicates(
         )
         for start in range(0, len(these), _CHUNK):
             part = slice(start, start + _CHUNK)
-            result[part] &= (signatures[these[part]] == signatures[those[part]]).mean(1) >= MIN_SHARED
+            own = is_own[these[part]] | is_own[those[part]]
+            shared = own & (signatures[these[part]] == signatures[those[part]])
+            result[part] &= (own.sum(1) >= MIN_OWN) & (shared.sum(1) >= MIN_SHARED * own.sum(1))
         return result
 
-    rows = np.argsort(order, kind="stable")
-    rows = rows[tokens[rows] >= MIN_TOKENS]
     originals = np.full(len(tokens), -1, np.int64)
     if not len(rows):
         return originals

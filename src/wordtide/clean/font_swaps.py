@@ -29,7 +29,7 @@ NO_LETTER = frozenset("\ufffd`~{\\")
 def mend_font_swap(text: str, sample: Sample) -> tuple[str, int]:
     """Decode the lines that are set in a swapping font, and count the words that changed."""
     speller, distinct = sample.speller, set(sample.words)
-    if len(distinct) < MIN_WORDS or not speller.words:
+    if len(distinct) < MIN_WORDS or not speller.words or sample.other_language:
         return text, 0
     broken = {word for word in sample.broken if len(word) > 2}
     fonts = _learn_fonts(text, speller) if _suggests_swap(broken, distinct) else []

@@ -4,11 +4,14 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from wordtide.clean.speller import WORD, Kind, Speller
-from wordtide.languages.detect import spread_sample
+from wordtide.clean.speller import WORD, Kind, Speller, speller_for
+from wordtide.languages import Language, language_for
+from wordtide.languages.detect import detect_language, spread_sample
 
 WINDOWS, WIDTH = 24, 220
 MIN_OLDER = 0.03
+MIN_KNOWN = 0.7
+"""With this share of listed words, a text is plainly in the language."""
 # Web addresses and TeX commands.
 _NOT_PROSE = re.compile(r"(?:http|www\.|\\(?<!\S\\)[^\W\d])\S*")
 # What comes before an apostrophe or a full stop may be cut short on purpose.
@@ -40,6 +43,19 @@ class Sample:
         if not self.speller.language.older_words:
             return False
         return sum(map(self.speller.marks_older, self.words)) >= MIN_OLDER * len(self.words)
+
+    @cached_property
+    def other_language(self) -> Language | None:
+        """The language that the text is mostly in, if that is not the speller's."""
+        speller = self.speller
+        if not speller.words or self.share(Kind.KNOWN) >= MIN_KNOWN:
+            return None
+        # The detector names a language for any text at all, so that language's function words must be there.
+        other = language_for(detect_language(self.text))
+        words = [word.lower() for word in self.words if len(word) > 1]
+        theirs = list(filter(speller_for(other).stop_words.__contains__, words))
+        ours = sum(map(speller.stop_words.__contains__, words))
+        return other if len(set(theirs)) >= 6 and len(theirs) > max(0.15 * len(words), ours) else None
 
     def share(self, kind: Kind) -> float:
         """The share of one kind among the words that can be judged."""

@@ -56,8 +56,7 @@ def uses(corpus: Corpus, wording: Wording, words: list[str], documents: pl.DataF
             sentences - firsts[owners],
             positions - segment.token_starts[sentences],
         ]
-        kept = counted & ~np.isin(sentences, corpus.blurbs(group["__segment"][0]))
-        found.append(np.array(columns, np.int64)[:, kept])
+        found.append(np.array(columns, np.int64)[:, counted])
     which, *place = np.hstack(found)
     named = pl.Series(words, dtype=pl.String).gather(which)
     return pl.DataFrame(dict(zip(USES, (named, *place), strict=True))).sort("row", "sentence", "position")

@@ -7,15 +7,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from wordtide.cache import Cache
 from wordtide.checksums import is_broken
 from wordtide.corpus.counting import add_up
 from wordtide.corpus.lexicon import Lexicon
 from wordtide.corpus.manifest import Manifest, damaged, load_manifest
+from wordtide.corpus.marks import Marks, Sentences
 from wordtide.corpus.numbering import build_stream
 from wordtide.corpus.part import COUNTED_FORMS, Part, read_part
 from wordtide.corpus.segment import Segment
@@ -28,7 +27,6 @@ from wordtide.settings import Wording
 
 LOCATION = {"__segment": "segment", "__first": "first_sentence", "__end": "end_sentence"}
 """The catalogue's hidden columns, and the facts that they come from."""
-BLURBS: dict[str, Any] = {"segment": pl.String, "sentence": pl.Int64}
 
 
 def stored_table(study: Path, path: Path) -> pl.DataFrame:
@@ -49,8 +47,7 @@ class Corpus:
         # Read now, since another command may replace this revision while it is in use.
         self.catalogue = self.table("documents")
         """Every document, by year and id. Columns that start with two underscores are internal."""
-        groups = self.table("blurbs").partition_by("segment")
-        self._blurbs = {group["segment"][0]: group["sentence"].to_numpy() for group in groups}
+        self.marks = Marks(self.table("marks"))
         self._segments: dict[str, Segment] = {}
         self._lexicons: dict[Wording, Lexicon] = {}
         self.cache = Cache(self.folder / "cache" / self.revision, digest(self.language.code))
@@ -64,9 +61,6 @@ class Corpus:
     @cached_property
     def used(self) -> pl.DataFrame:
         return self.catalogue.filter(status="used")
-
-    def blurbs(self, segment: str) -> NDArray[np.int64]:
-        return self._blurbs.get(segment, np.zeros(0, np.int64))
 
     def select(self, selection: str) -> pl.DataFrame:
         return select(self.used, selection)
@@ -93,15 +87,16 @@ class Corpus:
         self, describe: Callable[[pl.DataFrame], pl.DataFrame], by: list[str], lexicon: Lexicon | None = None
     ) -> pl.DataFrame:
         """Add up, over all the text in use, the columns that `describe` makes of each segment's forms."""
-        forms = (part.forms for part in self._parts(self.used, lexicon))
+        forms = (part.forms for part in self._parts(self.used, lexicon, {}))
         return add_up(map(describe, chain([pl.DataFrame(schema=COUNTED_FORMS)], forms)), by)
 
     def stream(self, documents: pl.DataFrame, wording: Wording, min_count: int) -> Stream:
-        """The documents' words as ids, in the order of the rows."""
+        """The documents' words as ids, in the order of the rows. The sentences that `marks` skips are empty."""
         lexicon = self.lexicon(wording)
-        return build_stream(self._parts(documents, lexicon), documents, lexicon, min_count)
+        parts = self._parts(documents, lexicon, self.marks.skipped(documents))
+        return build_stream(parts, documents, lexicon, min_count)
 
-    def _parts(self, documents: pl.DataFrame, lexicon: Lexicon | None) -> Iterator[Part]:
+    def _parts(self, documents: pl.DataFrame, lexicon: Lexicon | None, skipped: Sentences) -> Iterator[Part]:
         for group in documents.select(*LOCATION).with_row_index("row").partition_by("__segment"):
             name = group["__segment"][0]
-            yield read_part(self.segment(name), group, self.blurbs(name), lexicon)
+            yield read_part(self.segment(name), group, skipped.get(name), lexicon)

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from wordtide.corpus.corpus import Corpus
@@ -16,7 +15,7 @@ _DESCRIBE_READING = ("status", "reason", "verdict", "year_from", "year_to", "yea
 
 
 def export_texts(corpus: Corpus, documents: pl.DataFrame, folder: Path) -> None:
-    """A file for each document, without blurbs, and a table that `add` reads back."""
+    """A file for each document, and a table that `add` reads back."""
     if folder.exists() and (folder.is_file() or any(folder.glob("[!.]*"))):
         raise InputError(
             f'"{folder}" already holds something, which would be overwritten. Name a new or empty folder.'
@@ -41,13 +40,7 @@ def export_texts(corpus: Corpus, documents: pl.DataFrame, folder: Path) -> None:
     with atomic(folder.resolve() / "texts") as texts, task("Writing", len(documents)) as advance:
         texts.mkdir()
         for document, name in zip(documents.iter_rows(named=True), names, strict=True):
-            first_sentence, end = document["__first"], document["__end"]
-            blurbs = corpus.blurbs(document["__segment"])
-            blurbs = blurbs[(blurbs >= first_sentence) & (blurbs < end)]
-            runs = corpus.segment(document["__segment"]).texts(
-                np.append(first_sentence, blurbs + 1), np.append(blurbs, end)
-            )
-            (texts / name).write_bytes("".join(runs).encode())
+            (texts / name).write_bytes(corpus.text(document).encode())
             advance(1)
         write_csv(table, folder / "metadata.csv")
 

@@ -35,17 +35,18 @@ class Part:
 
 
 def read_part(
-    segment: Segment, group: pl.DataFrame, blurbs: NDArray[np.int64], lexicon: Lexicon | None
+    segment: Segment, group: pl.DataFrame, skipped: NDArray[np.int64] | None, lexicon: Lexicon | None
 ) -> Part:
-    """Phrases are joined, and blurbs blanked."""
+    """Phrases are joined, and the skipped sentences blanked."""
     forms, phrases = segment.forms, lexicon.phrases if lexicon else []
     blank = len(forms) + len(phrases)
     tokens, starts = segment.tokens, segment.token_starts.astype(np.int64)
-    if phrases or len(blurbs):
+    if phrases or skipped is not None:
         for number, places in enumerate(locate_phrases(segment, lexicon, phrases) if lexicon else []):
             tokens[spans(places, places + len(phrases[number]))] = blank
             tokens[places] = len(forms) + number
-        tokens[spans(starts[blurbs], starts[blurbs + 1])] = blank
+        if skipped is not None:
+            tokens[spans(starts[skipped], starts[skipped + 1])] = blank
         joined = pl.Series([JOINER.join(phrase) for phrase in phrases], dtype=pl.String)
         forms = pl.concat([forms, pl.DataFrame(dict.fromkeys(forms.columns, joined))])
     firsts, ends = group["__first"].to_numpy(), group["__end"].to_numpy()

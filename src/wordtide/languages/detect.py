@@ -1,8 +1,9 @@
 """Which language a text is in."""
 
-from wordtide.languages import language_for
-
 UNDETERMINED = "und"
+_NO_LANGUAGE = "zxx"
+_VARIETIES = {"grc": "el", "hbo": "he", "pcm": "en", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar"}
+"""What the identifier calls a language's older or informal writing."""
 
 
 def spread_sample(text: str, windows: int, width: int) -> list[str]:
@@ -15,11 +16,20 @@ def spread_sample(text: str, windows: int, width: int) -> list[str]:
     return [stretch.partition(" ")[2].rpartition(" ")[0] or stretch for stretch in stretches]
 
 
-def detect_language(text: str) -> str:
-    """Give an ISO 639 code, or "und" for a text without letters. Every form of Greek is "el"."""
+def language_scores(text: str) -> dict[str, float]:
+    """How well the text fits each language that the identifier knows, in log odds for each byte."""
     import py3langid
 
+    size = max(len(text.encode(errors="replace")), 1)
+    # The best comes first, and so has the last word among a language's varieties.
+    ranked = reversed(py3langid.rank(text.lower()))
+    return {_VARIETIES.get(code, code): score / size for code, score in ranked if code != _NO_LANGUAGE}
+
+
+def detect_language(text: str) -> str:
+    """Give an ISO 639 code, or "und" for a text without letters. Every form of Greek is "el"."""
     sample = " ".join(spread_sample(text, 20, 500))
     if not any(map(str.isalpha, sample)):
         return UNDETERMINED
-    return language_for(py3langid.classify(sample.lower())[0]).code
+    scores = language_scores(sample)
+    return max(scores, key=scores.__getitem__)

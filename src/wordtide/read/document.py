@@ -19,6 +19,8 @@ class Document:
     """The text has one sentence to a line and one space between tokens."""
     lemmas: str | None = None
     """For tokenised text: the lemmas, laid out like it, with "_" where a token has none."""
+    notices: tuple[tuple[int, int], ...] = ()
+    """The start and end in `text` of each passage that is not the author's, such as a transcriber's note."""
     problem: str | None = None
     """Why the text could not be read. Such a document is set aside."""
     repairs: tuple[str, ...] = ()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,8 @@ from wordtide.corpus.corpus import LOCATION, Corpus
 from wordtide.corpus.ingest import catalogue, identity
 from wordtide.corpus.ingest.inputs import Inputs, gather
 from wordtide.corpus.ingest.items import IN_MEMORY, by_date
-from wordtide.corpus.ingest.reading import ingest, sniff_language
+from wordtide.corpus.ingest.language import guess_language
+from wordtide.corpus.ingest.reading import ingest
 from wordtide.corpus.manifest import Manifest
 from wordtide.corpus.opening import editing
 from wordtide.corpus.segment import Segment
@@ -27,8 +28,6 @@ from wordtide.read.columns import is_known_column
 from wordtide.read.dates import parse_date
 from wordtide.read.metadata import matches
 from wordtide.settings import Intake
-
-_ROWS_TO_SNIFF = 1000
 
 
 def add(
@@ -110,13 +109,12 @@ def _account(merged: identity.Merged) -> list[str]:
 def _read(found: Inputs, folder: Path, manifest: Manifest, executor: Executor) -> tuple[pl.DataFrame, Intake]:
     """The new documents' facts, and the intake with its language settled."""
     intake, rows = found.intake, chain.from_iterable(found.rows)
-    first_rows = list(islice(rows, _ROWS_TO_SNIFF))
     if intake.language is None:
-        intake = replace(intake, language=sniff_language(found.files + first_rows, intake, executor))
+        intake = replace(intake, language=guess_language(found.files, found.excerpts, intake, executor))
         if intake.language and not intake.as_is:
             name = language_for(intake.language).name
             found.notes.append(f"The language looks like {name}; --language overrules that.")
-    items = chain(by_date(found.files), first_rows, rows)
+    items = chain(by_date(found.files), rows)
     size = None if found.given.data else found.size
     return ingest(items, size, folder / "segments", manifest.revision, intake, executor), intake
 
@@ -200,7 +198,9 @@ def _consequences(earlier: pl.DataFrame, before: Intake, intake: Intake) -> list
     elif before.language not in (None, intake.language) and not intake.as_is:
         difference = f"with --language {before.language}"
     elif before.repair and not intake.repair and not intake.as_is:
-        return ["Without repairs, duplicates and blurbs now count in the earlier texts too."]
+        return [
+            "Without repairs, duplicates and marked passages are now trained on in the earlier texts too."
+        ]
     else:
         return []
     raise SettingError(

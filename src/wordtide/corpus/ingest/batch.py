@@ -12,7 +12,10 @@ import polars as pl
 
 from wordtide import jobs
 from wordtide.clean.cleaning import beyond_repair, clean
+from wordtide.clean.marks import without
+from wordtide.corpus.ingest.marking import MARKED, mark_segment
 from wordtide.corpus.ingest.segmenting import write_segment
+from wordtide.corpus.segment import Segment
 from wordtide.corpus.tokenise import lacks_spaces
 from wordtide.files import atomic, digest, read_parquet, write_parquet
 from wordtide.languages import Language, language_for
@@ -45,6 +48,7 @@ FACTS: dict[str, Any] = {
     "end_sentence": pl.Int64,
     "tokens": pl.Int64,
     "signature": pl.Binary,
+    **MARKED,
 }
 _NO_SPACES = (
     "Its script puts no spaces between words, so they cannot be told apart. "
@@ -138,9 +142,10 @@ def _examine(document: Document, intake: Intake) -> _Member:
         return replace(document, text=""), facts | {"verdict": "unreadable", "reason": document.problem}
     language = _language(intake)
     cleaned = clean(document, language, intake)
-    return replace(document, text=cleaned.text if cleaned.text.strip() else ""), facts | {
-        "cover_year": None if intake.as_is else cover_year(cleaned.text, language),
-        "translated": is_translation(cleaned.text),
+    text, own_text = cleaned.text if cleaned.text.strip() else "", without(cleaned.text, cleaned.notices)
+    return replace(document, text=text, notices=cleaned.notices), facts | {
+        "cover_year": None if intake.as_is else cover_year(own_text, language),
+        "translated": is_translation(own_text),
         "verdict": cleaned.verdict,
         "reason": cleaned.reason,
         "register": cleaned.register,
@@ -159,7 +164,8 @@ def _store(members: list[_Member], folder: Path, intake: Intake) -> pl.DataFrame
     tokenised = first.tokenised or intake.as_is
     stored = write_segment(folder, texts, lemmas, _language(intake), tokenised=tokenised, as_is=intake.as_is)
     unsplit = pl.lit(False) if tokenised else pl.lit(lacks_spaces(texts))
-    return facts.with_columns(stored).with_columns(
+    notices = [document.notices for document, _ in members]
+    return mark_segment(Segment(folder), facts.with_columns(stored), notices, intake).with_columns(
         verdict=pl.when(unsplit).then(pl.lit("no-spaces")).otherwise("verdict"),
         reason=pl.when(unsplit).then(pl.lit(_NO_SPACES)).otherwise("reason"),
     )

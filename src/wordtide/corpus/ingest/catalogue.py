@@ -1,21 +1,19 @@
-"""What is decided over the whole study after each change: dates, duplicates, blurbs and capitals."""
+"""What is decided over the whole study after each change: dates, languages, duplicates and marks."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from wordtide.checksums import seal
-from wordtide.clean.blurbs import SentenceBatch, find_blurbs
-from wordtide.clean.duplicates import MIN_TOKENS, find_duplicates, stacked
-from wordtide.corpus.corpus import BLURBS, LOCATION, Corpus, stored_table
+from wordtide.corpus.corpus import LOCATION, Corpus, stored_table
+from wordtide.corpus.ingest.copies import without_duplicates
 from wordtide.corpus.ingest.items import FORMAT_1
+from wordtide.corpus.ingest.marking import MARKED, mark_study
 from wordtide.corpus.manifest import Manifest
-from wordtide.corpus.segment import Segment, spans
-from wordtide.corpus.tokenise import starts_of
 from wordtide.files import atomic, compact, digest, remove, write_parquet
+from wordtide.languages import language_for
+from wordtide.languages.detect import UNDETERMINED
 from wordtide.read.dating import describe
 
 USED, SET_ASIDE = "used", "set-aside"
@@ -50,7 +48,7 @@ _JUDGED = ("verdict", "reason", "register", "known_words", "repairs", "source", 
 
 def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manifest, list[str]]:
     """Work out the catalogue from the stored facts, and make it the study's current one."""
-    facts = facts.sort("id")
+    facts = pl.concat([facts, pl.DataFrame(schema=MARKED)], how="diagonal").sort("id")
     tables = [
         (
             table["name"],
@@ -68,25 +66,20 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
     )
     own_names = {name: f"metadata_{name}" for name in _JUDGED if name in described.columns}
     documents = compact(described.rename(own_names)).hstack(facts.select(*_JUDGED, **LOCATION))
+    documents = _with_languages(documents, facts, manifest.intake.language)
     if manifest.intake.repair and not manifest.intake.as_is:
-        documents = _without_duplicates(documents, facts["signature"])
+        unwanted = [name for name, status in manifest.overruled.items() if status == SET_ASIDE]
+        documents = without_duplicates(folder, documents, facts["signature"], unwanted)
     documents = _with_status(documents, manifest.overruled)
-    blurbs = pl.DataFrame(schema=BLURBS)
-    if manifest.intake.repair and not manifest.intake.as_is:
-        before = documents["tokens"]
-        documents, blurbs = _without_blurbs(folder, documents)
-        if len(lost := (before - documents["tokens"]).filter(before != documents["tokens"])):
-            notes.append(
-                f"{lost.sum():,} words in {len(lost):,} documents of the study are left out as blurbs, since "
-                "the same passages recur in several texts. --no-repair keeps them."
-            )
     documents = documents.select(*_LEADING, pl.exclude(_LEADING)).sort("year", "id", nulls_last=True)
+    marks, marked = mark_study(folder, documents, facts, manifest.intake)
+    notes += marked
 
     known_by = facts.select("origin", "origin_from_study", "version", "given_date")
-    revision = digest(*map(_fingerprints, (documents, known_by)), manifest.intake.language)
+    revision = digest(*map(_fingerprints, (documents, known_by, marks)), manifest.intake.language)
     with atomic(folder / "catalogues" / revision) as catalogue:
         catalogue.mkdir()
-        for name, table in {"facts": facts, "documents": documents, "blurbs": blurbs}.items():
+        for name, table in {"facts": facts, "documents": documents, "marks": marks}.items():
             write_parquet(table, catalogue / f"{name}.parquet")
         seal(catalogue)
     outdated = int(facts["version"].str.starts_with(FORMAT_1).sum())
@@ -100,23 +93,19 @@ def _fingerprints(table: pl.DataFrame) -> list[str]:
     return [digest(rows.write_ndjson().encode()) for rows in table.iter_slices()]
 
 
-def _without_duplicates(documents: pl.DataFrame, signatures: pl.Series) -> pl.DataFrame:
-    sound = documents.with_row_index("__row").filter(
-        pl.col("verdict") == "sound", pl.col("tokens") >= MIN_TOKENS
-    )
-    if sound.is_empty():
-        return documents
-    matrix = stacked(signatures[sound["__row"]])
-    order = sound.select(pl.arg_sort_by("year", "id", nulls_last=True).arg_sort()).to_series()
-    originals = find_duplicates(matrix, sound["tokens"].to_numpy(), order.to_numpy())
-    copies = np.flatnonzero(originals >= 0)
-    rows = sound["__row"][copies]
-    reasons = [
-        f'It repeats "{original}", which is counted instead.' for original in sound["id"][originals[copies]]
-    ]
+def _with_languages(documents: pl.DataFrame, facts: pl.DataFrame, code: str | None) -> pl.DataFrame:
+    """A language that the metadata states beats the one that was detected."""
+    detected = pl.lit(facts["text_language"].fill_null(facts["language"]))
+    if "language" not in documents.columns:
+        return documents.with_columns(language=detected)
+    own, stated = language_for(code or UNDETERMINED), pl.col("language").cast(pl.String)
+    names = [own.code, own.name.lower(), *own.aliases]
+    is_own = stated.str.to_lowercase().str.replace("[-_].*", "").is_in(names)
+    mistaken = is_own & (pl.col("verdict") == "other-language")
     return documents.with_columns(
-        documents["verdict"].clone().scatter(rows, "duplicate"),
-        documents["reason"].clone().scatter(rows, pl.Series(reasons, dtype=pl.String)),
+        language=stated.fill_null(detected),
+        verdict=pl.when(mistaken).then(pl.lit("sound")).otherwise("verdict"),
+        reason=pl.when(mistaken).then(None).otherwise("reason"),
     )
 
 
@@ -136,37 +125,6 @@ def _with_status(documents: pl.DataFrame, overruled: dict[str, str]) -> pl.DataF
         .then(pl.lit("It holds no words."))
         .otherwise("reason"),
     )
-
-
-def _without_blurbs(folder: Path, documents: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Mark the sentences that recur across books. They stay readable, but are not counted or trained on."""
-    groups = documents.filter(status=USED).sort("__segment", "__first").partition_by("__segment")
-
-    def sentences_of(group: pl.DataFrame) -> tuple[np.ndarray, SentenceBatch]:
-        segment = Segment(folder / "segments" / group["__segment"][0])
-        rows = spans(group["__first"].to_numpy(), group["__end"].to_numpy())
-        starts = starts_of(group["__end"] - group["__first"])
-        return rows, SentenceBatch(segment.sentence_hashes[rows], segment.sentence_lengths(rows), starts)
-
-    def batches() -> Iterator[SentenceBatch]:
-        return (sentences_of(group)[1] for group in groups)
-
-    found = [pl.DataFrame(schema=BLURBS | {"id": pl.String, "blurb": pl.Int64})]
-    for group, mask in zip(groups, find_blurbs(batches), strict=True):
-        if mask.any():
-            rows, batch = sentences_of(group)
-            owners = np.searchsorted(batch.document_starts, np.flatnonzero(mask), side="right") - 1
-            columns = {"sentence": rows[mask], "id": group["id"][owners], "blurb": batch.lengths[mask]}
-            found.append(pl.DataFrame({"segment": group["__segment"][owners], **columns}))
-    blurbs = pl.concat(found)
-    lost = pl.col("id").replace_strict(
-        dict(blurbs.group_by("id").agg(pl.sum("blurb")).rows()), default=None, return_dtype=pl.Int64
-    )
-    repair = pl.format("{} words of blurb that recurs in other texts left out", lost)
-    return documents.with_columns(
-        tokens=(pl.col("tokens") - lost.fill_null(0)).clip(0),
-        repairs=pl.concat_str("repairs", repair, separator="; ", ignore_nulls=True).replace("", None),
-    ), blurbs.select(*BLURBS)
 
 
 def _sweep(corpus: Corpus) -> None:

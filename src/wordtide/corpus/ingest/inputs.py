@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from wordtide.corpus.ingest.items import BYTES, IN_MEMORY, Item, by_date, frame_origin, origin_of, row_items
+from wordtide.corpus.ingest.language import Excerpt, excerpts, texts_in_memory
 from wordtide.errors import InputError
 from wordtide.files import digest
 from wordtide.read import formats
@@ -19,6 +20,8 @@ from wordtide.read.records import documents_from, text_column
 from wordtide.read.sources import Source, find_sources
 from wordtide.read.tables import is_table, read_parts, read_table
 from wordtide.settings import Intake
+
+_ROWS_SAMPLED = 100
 
 Tables = dict[str, tuple[str, pl.DataFrame]]
 """Metadata tables by their origin, each with the name to show."""
@@ -100,6 +103,8 @@ class Inputs:
     """Metadata tables that lay among the texts."""
     unchanged: set[str] = field(default_factory=set)
     size: float = 0
+    excerpts: list[Excerpt] = field(default_factory=list)
+    """From rows all over the input, where the language must be guessed."""
     notes: list[str] = field(default_factory=list)
 
     def sort(self, study: Path, revision: str | None, stored: pl.DataFrame) -> None:
@@ -124,9 +129,16 @@ class Inputs:
             else:
                 self._add_file(source, origin, source.size)
         for number, rows in enumerate(self.given.data):
-            self.rows.append(
-                row_items(self._documents(rows, self.text_column), frame_origin((revision, number)), 0)
-            )
+            self.rows.append(row_items(self._sampled(rows), frame_origin((revision, number)), 0))
+
+    def _sampled(self, rows: Any) -> Iterator[Document]:
+        documents = self._documents(rows, self.text_column)
+        if self.intake.language is None and (isinstance(rows, pl.LazyFrame) or hasattr(rows, "columns")):
+            self.excerpts += excerpts(row.text for row in self._documents(rows, self.text_column))
+        elif self.intake.language is None:
+            documents, ahead = tee(documents)
+            self.excerpts += excerpts(texts_in_memory(ahead))
+        return documents
 
     def _add_file(self, content: Source | Document, origin: dict[str, Any], size: int) -> None:
         self.files.append(Item(content, origin, size))
@@ -141,7 +153,12 @@ class Inputs:
             if (text := self._text_column_of(first)) is None:
                 self.tables[_place(source)] = source.name, pl.concat([first, *parts], how="diagonal")
                 return
-            height = len(first) + sum(map(len, parts))
+            height = 0
+            for part in chain([first], parts):
+                height += len(part)
+                if self.intake.language is None and text in part.columns:
+                    step = len(part) // _ROWS_SAMPLED + 1
+                    self.excerpts += excerpts(filter(None, map(as_text, part[text].gather_every(step))), step)
         except InputError as error:
             if len(self.given.sources) == 1:
                 raise

@@ -1,6 +1,5 @@
 """Reading new and changed inputs into segments, on all cores."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -8,12 +7,10 @@ from pathlib import Path
 
 import polars as pl
 
-from wordtide.corpus.ingest.batch import FACTS, SEGMENT_CHARACTERS, Batch, read_item, store_batch
+from wordtide.corpus.ingest.batch import FACTS, SEGMENT_CHARACTERS, Batch, store_batch
 from wordtide.corpus.ingest.items import ORIGINS, Item
 from wordtide.files import compact, digest
 from wordtide.jobs import Executor
-from wordtide.languages import DEFINED
-from wordtide.languages.detect import detect_language
 from wordtide.progress import task
 from wordtide.read import formats
 from wordtide.read.document import Document
@@ -22,31 +19,7 @@ from wordtide.settings import Intake
 
 _ITEMS_IN_A_BATCH = 10_000
 _RISKY_FILES_IN_A_BATCH = 4
-_LANGUAGE_SAMPLES = 15
-_FEW_CHARACTERS = 100
 _CRASHED = "The reader crashed or hung on this file, which is probably damaged. Fetch or save it again."
-
-
-def sniff_language(items: list[Item], intake: Intake, executor: Executor) -> str | None:
-    """The language of most of the text in some items spread over the input."""
-    step = max(len(items) // _LANGUAGE_SAMPLES, 1)
-    chosen = [Batch(Path(), [item.content], replace(intake, ocr=False)) for item in items[::step]]
-    if any(batch.is_risky for batch in chosen):
-        samples = [sample or "" for _, sample in executor.isolate(_sample, chosen)]
-    else:
-        samples = [_sample(batch) for batch in chosen]
-    votes: Counter[str] = Counter()
-    long_enough = [sample for sample in samples if len(sample) >= 500] or [" ".join(samples)]
-    for sample in filter(str.strip, long_enough):
-        votes[detect_language(sample)] += len(sample)
-    # A few words fit some rare language by chance, and the study would keep it for all later texts.
-    likely = (code for code, _ in votes.most_common(1) if code in DEFINED or votes.total() > _FEW_CHARACTERS)
-    return next(likely, None)
-
-
-def _sample(batch: Batch) -> str:
-    text = " ".join(document.text for document in islice(read_item(batch.items[0], batch.intake), 3))
-    return text[max(len(text) // 2 - 2000, 0) :][:4000]
 
 
 def ingest(
