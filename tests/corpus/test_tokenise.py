@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordtide.corpus.tokenise import fold, split
+from wordtide.corpus.folding import fold
+from wordtide.corpus.tokenise import spans_in, split
 from wordtide.languages import language_for
 
 
@@ -40,7 +41,8 @@ def sentences(text, code="en", tokenised=False):
         ("fr", "L'homme qu’elle aime", ["l homme qu elle aime"]),
         ("hi", "यह हिन्दी है। दूसरा वाक्य।", ["यह हिन्दी है", "दूसरा वाक्य"]),
         ("tr", "IŞIK İstanbul", ["ışık istanbul"]),
-        ("ru", "Это ёлка. Вот и всё.", ["это ёлка", "вот и всё"]),
+        ("ru", "Это ёлка. Вот и всё.", ["это елка", "вот и все"]),
+        ("zh", "２０２２年经济增长3.5%。真的吗？是的", ["2022 年 经济 增长 3.5", "真的 吗", "是 的"]),
     ],
 )
 def test_sentences_and_words(code, text, expected):
@@ -58,3 +60,13 @@ def test_sentences_cover_every_byte_and_letter(texts, tokenised):
         len(text.encode()) for text in texts
     ]
     assert [c for c in "".join(found.forms) if c.isalnum()] == [c for c in "".join(texts) if c.isalnum()]
+
+
+@given(
+    st.text(' \n.。@#/:aw1我们经济國אב"میها\u200c😀\u200d', min_size=1),
+    st.sampled_from(["en", "zh", "fa", "he"]),
+)
+def test_every_token_is_found_in_its_text_with_no_letter_between(text, code):
+    forms = split(pl.Series([text]), language_for(code), tokenised=False).forms.to_list()
+    inside = {place for start, end in spans_in(text, forms) for place in range(start, end)}
+    assert inside >= {place for place, character in enumerate(text) if character.isalnum()}

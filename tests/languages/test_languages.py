@@ -45,7 +45,6 @@ def test_nonsense_is_refused(name):
         ("el", "νόμος νομός μία θεός τσάι προϊόν", "νόμος νομός μία θεός τσάι προϊόν"),
         ("el", "τησ ςτάςη ΝΟΜΟΣ \u00b5ε σ' μέσ'", "της στάση νομος με σ' μέσ'"),
         ("la", "Rōmānus poëta cælum", "romanus poeta caelum"),
-        ("de", "schoͤn Größe", "schön größe"),
         ("sv", "Åbo idé", "åbo idé"),
     ],
 )

@@ -18,6 +18,7 @@ from wordtide.clean.page_headers import drop_furniture
 from wordtide.clean.sample import Sample
 from wordtide.clean.speller import Speller, speller_for
 from wordtide.clean.verdict import Judgement, Verdict, judge
+from wordtide.clean.web import decode_entities, drop_tags
 from wordtide.languages import Language
 from wordtide.read.document import Document
 from wordtide.settings import Intake
@@ -61,6 +62,8 @@ class _Draft:
 
     def mend_letters(self) -> Sample | None:
         speller = self.speller
+        self.apply("HTML tags", drop_tags(self.text))
+        self.apply("HTML entities", decode_entities(self.text))
         if not self.text.isascii():
             # The code page comes first, since a ligature or a micro sign may stand for another letter in it.
             self.apply("lines in the wrong code page", mend_code_page(self.text, speller))

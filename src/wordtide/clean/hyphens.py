@@ -11,7 +11,7 @@ _LETTERS = r"([^\W\d_]+)"
 SOFT = "\u00ad\ufffe\x02"
 # One pattern for each mark, because a search that starts with a fixed character is many times faster.
 _SOFT_BREAKS = {mark: re.compile(f"{mark}(?<=[^\\W\\d_].)-?(?:{_BREAK})?") for mark in SOFT}
-_LINE_ENDS = {mark: re.compile(f"{mark}{_BREAK}(?={_LETTERS})") for mark in "-\u2010¬⸗"}
+_LINE_ENDS = {mark: re.compile(f"{mark}{_BREAK}(?={_LETTERS})") for mark in "-\u2010¬⸗="}
 _COMPOUND = re.compile(f"-{_LETTERS}")
 
 

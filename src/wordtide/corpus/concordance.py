@@ -1,7 +1,7 @@
 """From words to their uses, and from uses to readable sentences."""
 
-import re
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -11,7 +11,7 @@ from wordtide.corpus.corpus import LOCATION, Corpus
 from wordtide.corpus.index import locate, locate_phrases
 from wordtide.corpus.lexicon import JOINER
 from wordtide.corpus.segment import Segment, forms_at, spans
-from wordtide.corpus.tokenise import token_pattern
+from wordtide.corpus.tokenise import spans_in
 from wordtide.settings import Wording
 
 USES = {"word": pl.String, "row": pl.Int64, "sentence": pl.Int64, "position": pl.Int64}
@@ -93,28 +93,26 @@ def _by_segment(
 
 def quote(corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
     """For each use, its sentence on one line, cut into `left`, `match` and `right`."""
-    read: list[tuple[int, str, int]] = []
+    read: list[tuple[int, str, int, int]] = []
+    wanted = []
     for segment, group, numbers in _by_segment(corpus, found, documents):
-        sizes = segment.sentence_lengths(numbers)
-        read += zip(group["order"], segment.texts(numbers, numbers + 1), sizes.tolist(), strict=True)
-    schema = {"order": pl.Int64, "text": pl.String, "size": pl.Int64}
-    one_line = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()
-    sentences = pl.DataFrame(read, schema=schema, orient="row").sort("order").select(one_line, "size")
-    sentences = sentences.with_columns(forms=pl.col("text").str.extract_all(token_pattern(corpus.language)))
-    pieces = []
-    for text, size, forms, position, word in sentences.hstack(found.select("position", "word")).iter_rows():
-        # A sentence that came tokenised was split at its spaces instead.
-        tokens = text.split(" ") if text.count(" ") + 1 == size != len(forms) else forms
-        start, end = _span(text, tokens, position, word)
-        pieces.append((text[:start], text[start:end], text[end:]))
-    return pl.DataFrame(pieces, schema=dict.fromkeys(("left", "match", "right"), pl.String), orient="row")
+        lengths = group["word"].str.count_matches(f"[ {JOINER}]").to_numpy() + 1
+        sizes = np.minimum(group["position"].to_numpy() + lengths, segment.sentence_lengths(numbers))
+        firsts = segment.token_starts[numbers].astype(np.int64)
+        wanted.append((segment, spans(firsts, firsts + sizes)))
+        texts = segment.texts(numbers, numbers + 1)
+        read += zip(group["order"], texts, group["position"], sizes.tolist(), strict=True)
+    # The stored tokens, up to the match's last, show its place whatever tokeniser made them.
+    forms = iter(forms_at(wanted)["form"])
+    pieces = [("", "", "")] * len(found)
+    for order, text, position, size in read:
+        pieces[order] = _cut(text, list(islice(forms, size)), position)
+    quoted = pl.DataFrame(pieces, schema=dict.fromkeys(("left", "match", "right"), pl.String), orient="row")
+    # The wide space of Chinese and Japanese marks a pause or respect, and stays.
+    return quoted.select(pl.all().str.replace_all(r"[\s--\u3000]+", " "))
 
 
-def _span(text: str, tokens: list[str], position: int, word: str) -> tuple[int, int]:
-    is_whole = position < len(tokens) and JOINER in tokens[position]
-    length = 1 if is_whole else len(re.split(f"[ {JOINER}]", word))
-    start = end = 0
-    for number, token in enumerate(tokens[: position + length]):
-        found = text.index(token, end)
-        start, end = (found if number == position else start), found + len(token)
-    return start, end
+def _cut(text: str, forms: list[str], position: int) -> tuple[str, str, str]:
+    matched = spans_in(text, forms)[position:]
+    start, end = matched[0][0], matched[0 if JOINER in forms[position] else -1][1]
+    return text[:start].lstrip(), text[start:end], text[end:].rstrip()

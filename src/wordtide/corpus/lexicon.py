@@ -9,7 +9,8 @@ from itertools import islice
 import polars as pl
 
 from wordtide.cache import Cache
-from wordtide.corpus.tokenise import fold, plain, token_pattern
+from wordtide.corpus.folding import fold
+from wordtide.corpus.tokenise import forms_of, plain, words_of
 from wordtide.errors import SettingError
 from wordtide.languages import Language
 from wordtide.settings import Wording
@@ -17,8 +18,9 @@ from wordtide.settings import Wording
 JOINER = "_"
 _MAP = {"word": pl.String, "target": pl.String}
 CAPITALISED = pl.col("form").str.contains(r"^\p{Lu}")
-# Capitals hide accents: ΚΡΙΣΗ, and Οταν for Όταν.
-_HIDES_ACCENT = CAPITALISED & ~pl.col("word").str.normalize("NFD").str.contains(r"\p{M}")
+_LONGEST_WORD = 40
+_OWN_SHARE = 0.1
+"""An unaccented word is a word of its own, as French "a" is, with this share of its accented rival's uses."""
 
 
 def _mapped(words: pl.Expr, table: pl.DataFrame) -> pl.Expr:
@@ -52,11 +54,42 @@ class Lexicon:
 
     def parts(self, texts: list[str]) -> list[list[str]]:
         """Each of the user's words or phrases as the folded words that the corpus would make of it."""
-        typed = pl.lit(pl.Series(texts, dtype=pl.String))
         if self.as_is:
             return [text.split() for text in texts]
-        tokens = typed.str.extract_all(token_pattern(self.language))
-        return pl.select(tokens.list.eval(fold(pl.element(), self.language))).to_series().to_list()
+        if not self.language.segmenter:
+            return self._tokenised(texts)
+        return [
+            [word for chunk in text.replace(JOINER, " ").split() for word in self._segmented(chunk)]
+            for text in texts
+        ]
+
+    def _tokenised(self, texts: list[str]) -> list[list[str]]:
+        if not texts:
+            return []
+        forms = forms_of(pl.Series(texts, dtype=pl.String), self.language)
+        return forms.list.eval(words_of(pl.element(), self.language)).list.drop_nulls().to_list()
+
+    def _segmented(self, chunk: str) -> list[str]:
+        """A segmenter goes by the context, which a query lacks. So it is cut into the fewest of the study's words."""
+        text = pl.select(fold(pl.lit(chunk), self.language)).item()
+        starts = [range(max(end - _LONGEST_WORD, 0), end) for end in range(len(text) + 1)]
+        pieces = [text[start:end] for end, some in enumerate(starts) for start in some]
+        known = self._written_words.filter(self._written_words.is_in(pieces)).to_list()
+        cuts: dict[int, list[str]] = {0: []}
+        for end, some in enumerate(starts):
+            ways = [
+                [*cuts[start], text[start:end]]
+                for start in some
+                if start in cuts and text[start:end] in known
+            ]
+            if ways:
+                # The vocabulary has the commonest words first.
+                cuts[end] = min(ways, key=lambda way: (len(way), max(map(known.index, way))))
+        return cuts.get(len(text)) or self._tokenised([chunk])[0]
+
+    @cached_property
+    def _written_words(self) -> pl.Series:
+        return replace(self, wording=Wording()).vocabulary["word"]
 
     @cached_property
     def phrases(self) -> list[list[str]]:
@@ -73,7 +106,7 @@ class Lexicon:
         """The word for each written form, stop words included; null for punctuation."""
         word = pl.col("word")
         if len(self._capitals):
-            word = _mapped(pl.when(CAPITALISED).then(word), self._capitals).fill_null(word)
+            word = _mapped(pl.when(self._may_hide_accent).then(word), self._capitals).fill_null(word)
         if self.wording.lemmas:
             own = self._respelt(pl.col("lemma"))
             word = own.fill_null(_mapped(_mapped(self._respelt(word), self._lemmas), self._merges))
@@ -112,24 +145,28 @@ class Lexicon:
     def _respelt(self, words: pl.Expr) -> pl.Expr:
         return _mapped(_mapped(words, self._modern), self._merges)
 
+    @property
+    def _may_hide_accent(self) -> pl.Expr:
+        return pl.col("form").str.contains(self.language.unaccented_capitals)
+
     @cached_property
     def _capitals(self) -> pl.DataFrame:
-        """A word written without its accent takes the commonest spelling found in small letters."""
+        """Capitals hide accents: ΚΡΙΣΗ, Etat. Such a word takes the commonest spelling that shows them."""
 
         def make() -> pl.DataFrame:
+            hides = self._may_hide_accent & ~pl.col("word").str.normalize("NFD").str.contains(r"\p{M}")
             spellings = self.tally(
-                lambda forms: forms.select("word", "count", hides=_HIDES_ACCENT),
-                ["word", "hides"],
+                lambda forms: forms.select("word", "count", hides=hides), ["word", "hides"]
             ).with_columns(plain=plain(pl.col("word")))
-            commonest = (
-                spellings.filter(~pl.col("hides"))
-                .sort("count", "word", descending=[True, False])
-                .unique("plain", keep="first")
-            )
-            hidden = spellings.filter("hides").join(commonest.select("plain", target="word"), on="plain")
+            shown = spellings.filter(~pl.col("hides")).sort("count", "word", descending=[True, False])
+            commonest = shown.unique("plain", keep="first").select("plain", target="word")
+            hidden = spellings.filter("hides").join(commonest, on="plain")
+            if not self.language.capitals_drop_accents:
+                own = shown.filter(pl.col("count") >= _OWN_SHARE * pl.max("count").over("plain"))
+                hidden = hidden.join(own, on="word", how="anti")
             return hidden.filter(pl.col("word") != pl.col("target")).select(*_MAP).sort("word")
 
-        if not self.language.capitals_drop_accents or self.as_is:
+        if not self.language.unaccented_capitals or self.as_is:
             return pl.DataFrame(schema=_MAP)
         return self.cache.table("capitals", (), make)
 
@@ -149,27 +186,35 @@ class Lexicon:
 
     @cached_property
     def _modern(self) -> pl.DataFrame:
-        """An old spelling gives way to the one that the language's rules suggest, if that is a known word."""
+        """Each word in an old spelling, with today's."""
 
         def make() -> pl.DataFrame:
-            from simplemma import is_known
-
-            code, obsolete = self._lemmatiser_code("--modernise"), self.language.obsolete_spellings
-            changed = pl.any_horizontal(
-                False, *(pl.col("word").str.contains(old) for old, _ in self.language.old_spellings)
-            )
-            adopted = []
-            for old in replace(self, wording=Wording()).vocabulary.filter(changed)["word"]:
-                if re.search(obsolete, old) or not is_known(old, code):
-                    modern = (
-                        new
-                        for new in self.language.respellings(old)
-                        if is_known(new, code) and not re.search(obsolete, new)
-                    )
-                    adopted += [(old, new) for new in islice(modern, 1)]
-            return pl.DataFrame(adopted, schema=_MAP, orient="row")
+            old, reform = self._written_words, self.language.reform
+            new = old.map_elements(reform, pl.String) if reform else old
+            if self.language.old_spellings or not reform:
+                new = new.replace(self._respellings(new))
+            return pl.DataFrame({"word": old, "target": new}).filter(pl.col("word") != pl.col("target"))
 
         return self.cache.table("modern", (), make) if self.wording.modernise else pl.DataFrame(schema=_MAP)
+
+    def _respellings(self, words: pl.Series) -> dict[str, str]:
+        """For old spellings, the first that the language's rules suggest and its word list knows."""
+        from simplemma import is_known
+
+        code, obsolete = self._lemmatiser_code("--modernise"), self.language.obsolete_spellings
+
+        def is_modern(word: str) -> bool:
+            return not re.search(obsolete, word) and is_known(word, code)
+
+        changed = pl.any_horizontal(
+            False, *(pl.first().str.contains(old) for old, _ in self.language.old_spellings)
+        )
+        return {
+            old: new
+            for old in words.to_frame().filter(changed).to_series()
+            if not is_modern(old)
+            for new in islice(filter(is_modern, self.language.respellings(old)), 1)
+        }
 
     @cached_property
     def _lemmas(self) -> pl.DataFrame:

@@ -6,16 +6,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordtide.languages import Language
+from wordtide.corpus.folding import APOSTROPHES, INVISIBLE, fold
+from wordtide.languages import Language, web
+from wordtide.languages.segmenters import Segmenter
 
-_APOSTROPHES = "'’ʼ᾽᾿`´"
-# Joiners and soft hyphens sit inside words without being seen.
-_INVISIBLE = r"\u00ad\u200d\u2060\ufeff"
-_RUN = rf"[[\p{{L}}\p{{N}}]--ʼ][[\p{{L}}\p{{M}}\p{{N}}\u200c{_INVISIBLE}]--ʼ]*"
 _INITIALS = r"(?:\p{L}\.){2,}"
-_NUMBER = r"\d+(?:[.,]\d+)+"
-_CLOSERS = r"""['"’”»«)\]]*"""
+_NUMBER = r"\d+(?:[.,٫٬]\d+)+"
+_CLOSERS = r"""['"’”»«)\]」』）】》]*"""
 _SPACELESS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+# Undoes what `Language.joins` does.
+_UNJOINED = str.maketrans("\u200c״“”", ' """')
 
 
 @dataclass(frozen=True)
@@ -34,24 +34,81 @@ def starts_of(lengths: NDArray[np.integer] | pl.Series) -> NDArray[np.int64]:
     return np.concatenate([[0], np.cumsum(np.asarray(lengths), dtype=np.int64)])
 
 
-def token_pattern(language: Language) -> str:
-    inner = r"\-‐‑_·״׳" + ("" if language.elides else _APOSTROPHES)
-    return "|".join([*language.whole_words, _INITIALS, _NUMBER, rf"{_RUN}(?:[{inner}]{_RUN})*"])
+def _token_pattern(language: Language) -> str:
+    spaceless = language.segmenter.letters if language.segmenter else ""
+    run = rf"[[\p{{L}}\p{{N}}]--[ʼ{spaceless}]][[\p{{L}}\p{{M}}\p{{N}}\u200c{INVISIBLE}]--[ʼ{spaceless}]]*"
+    inner = r"\-‐‑_·״׳@" + ("" if language.elides else APOSTROPHES)
+    patterns = [*language.whole_words, web.EMOJI]
+    if spaceless:
+        patterns.append(f"[{spaceless}]+")
+    return "|".join([*patterns, _INITIALS, _NUMBER, rf"{run}(?:[{inner}]{run})*"])
+
+
+def forms_of(texts: pl.Series, language: Language, segmented: pl.Series | None = None) -> pl.Series:
+    """The list of each text's tokens. In a text that is `segmented` already, the spaces are trusted."""
+    for pattern, replacement in language.joins:
+        texts = texts.str.replace_all(pattern, replacement)
+    prose = _token_pattern(language)
+    online = "|".join([web.ADDRESS, web.SITE, *language.whole_words, web.HASHTAG, web.MENTION, prose])
+    # The web's patterns take twice as long, so they see only the texts that may need them.
+    choice = texts.str.contains(web.SIGN).cast(pl.UInt32)
+    forms = texts.str.extract_all(pl.Series([prose, online]).gather(choice))
+    if not language.segmenter:
+        return forms
+    if segmented is None:
+        return _segment(forms, language.segmenter)
+    raw = pl.select(pl.when(~segmented).then(forms)).to_series()
+    return forms.zip_with(segmented, _segment(raw, language.segmenter))
+
+
+def _segment(forms: pl.Series, segmenter: Segmenter) -> pl.Series:
+    runs = forms.explode().drop_nulls().unique()
+    runs = runs.filter(runs.str.contains(f"^[{segmenter.letters}]{{2,}}$"))
+    cut = pl.Series([" ".join(segmenter.words(run)) for run in runs], dtype=pl.String)
+    return forms.list.eval(pl.element().replace(runs, cut)).list.join(" ").str.extract_all("[^ ]+")
+
+
+def _is_segmented(texts: pl.Series, segmenter: Segmenter) -> pl.Series:
+    letter = f"[{segmenter.letters}]"
+    letters, runs, spaced = (texts.str.count_matches(letter + after) for after in ("", "+", r"[ \t\u3000/|]"))
+    return (letters <= segmenter.longest_mean_word * runs) & (2 * spaced >= runs)
+
+
+def words_of(forms: pl.Expr, language: Language) -> pl.Expr:
+    """The word for each form. Addresses, and the punctuation of tokenised corpora, are tokens that have none."""
+    is_word = forms.str.contains(rf"[\p{{L}}\p{{N}}]|{web.PICTOGRAPH}") & ~forms.str.contains(
+        f"^(?:{web.ADDRESS})"
+    )
+    return pl.when(is_word).then(fold(forms, language).replace("", None))
+
+
+def spans_in(text: str, forms: list[str]) -> list[tuple[int, int]]:
+    """Where each token of a text starts and ends. Only punctuation and spaces lie between them."""
+    found, end = [], 0
+    if not text.isascii():
+        text, forms = text.translate(_UNJOINED), [form.translate(_UNJOINED) for form in forms]
+    for form in forms:
+        start = text.index(form, end)
+        end = start + len(form)
+        found.append((start, end))
+    return found
 
 
 def split(texts: pl.Series, language: Language, *, tokenised: bool) -> Sentences:
     """Split texts that are not empty. Tokenised text has a sentence on each line."""
-    stops = rf"[\p{{Sentence_Terminal}}…{language.sentence_ends}]+{_CLOSERS}\s+"
-    ending = r"[\r\n]+" if tokenised else rf"{stops}|\n[^\S\n]*\n\s*|\u2029"
+    ending = r"[\r\n]+" if tokenised else _sentence_end(language)
     pieces = (
         pl.DataFrame({"piece": texts.str.extract_all(rf"(?s).+?(?:{ending}|$)")})
         .with_row_index("document")
         .explode("piece")
     )
-    forms = pieces["piece"].str.extract_all(r"\S+" if tokenised else token_pattern(language))
     if tokenised:
-        opening = np.arange(len(pieces))
+        forms, opening = pieces["piece"].str.extract_all(r"\S+"), np.arange(len(pieces))
     else:
+        segmented = (
+            _is_segmented(texts, language.segmenter)[pieces["document"]] if language.segmenter else None
+        )
+        forms = forms_of(pieces["piece"], language, segmented)
         last_form = forms.list.last()
         opening = np.flatnonzero(pieces.with_columns(last=last_form).select(_opens(language)).to_series())
     bounds = np.append(opening, len(pieces))
@@ -61,6 +118,19 @@ def split(texts: pl.Series, language: Language, *, tokenised: bool) -> Sentences
         token_starts=starts_of(forms.list.len())[bounds],
         document_starts=starts_of(np.bincount(pieces["document"].to_numpy()[opening], minlength=len(texts))),
     )
+
+
+def _sentence_end(language: Language) -> str:
+    ends = [
+        rf"[\p{{Sentence_Terminal}}…{language.sentence_ends}]+{_CLOSERS}\s+",
+        r"\n[^\S\n]*\n\s*",
+        r"\u2029",
+    ]
+    if language.segmenter:
+        ends.append(rf"[。｡！？!?។။]+ ?{_CLOSERS}\s*")
+    if language.sentence_break:
+        ends.append(rf"{language.sentence_break}\s*")
+    return "|".join(ends)
 
 
 def _opens(language: Language) -> pl.Expr:
@@ -75,25 +145,11 @@ def _opens(language: Language) -> pl.Expr:
     lower = piece.str.contains(r"^\p{Ll}")
     # In text written without capitals, a small letter says nothing about where sentences start.
     carries_on = lower & (lower.mean().over("document") < 0.5)
+    if language.continuations:
+        after_space = piece.shift(1).str.contains(r"[\p{L}\p{M}] +$")
+        carries_on |= after_space & piece.str.contains(f"^(?:{language.continuations})")
     first = pl.col("document").is_first_distinct()
     return first | ~(abbreviated.shift(1).fill_null(False) | carries_on)
-
-
-def fold(forms: pl.Expr, language: Language) -> pl.Expr:
-    """The word that a written form stands for."""
-    for capital, small in language.lower_case:
-        forms = forms.str.replace_all(capital, small, literal=True)
-    words = (
-        forms.str.replace_all(f"[{_INVISIBLE}]", "")
-        .str.replace_all(f"[{_APOSTROPHES}]", "'")
-        .str.replace_all("[‐‑]", "-")
-        .str.replace_all("İ", "i", literal=True)
-        .str.to_lowercase()
-        .str.normalize("NFD")
-    )
-    for pattern, replacement in language.folding:
-        words = words.str.replace_all(pattern, replacement)
-    return words.str.normalize("NFC")
 
 
 def modern(words: pl.Expr, language: Language) -> pl.Expr:
@@ -109,7 +165,10 @@ def plain(words: pl.Expr) -> pl.Expr:
     return bare.str.replace_all("ς", "σ", literal=True).str.normalize("NFC")
 
 
-def lacks_spaces(texts: pl.Series) -> pl.Series:
-    """Whether each text is mostly in a script that does not put spaces between words."""
+def lacks_spaces(texts: pl.Series, language: Language) -> pl.Series:
+    """Whether each text is mostly in a script without spaces, whose words this language cannot find."""
     head = texts.str.slice(0, 2000)
-    return head.str.count_matches(_SPACELESS) * 2 > head.str.count_matches(r"\p{L}")
+    known = language.segmenter.letters if language.segmenter else ""
+    return head.str.count_matches(rf"[{_SPACELESS}--[\p{{N}}\p{{P}}{known}]]") * 2 > head.str.count_matches(
+        r"\p{L}"
+    )

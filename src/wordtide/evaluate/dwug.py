@@ -16,8 +16,9 @@ from wordtide.analysis.senses.meaning import meaning
 from wordtide.analysis.senses.measures import distance, indicators
 from wordtide.analysis.senses.predictor import APART, learn
 from wordtide.analysis.senses.votes import Votes
+from wordtide.corpus.folding import fold
 from wordtide.corpus.stream import Stream
-from wordtide.corpus.tokenise import fold, starts_of, token_pattern
+from wordtide.corpus.tokenise import forms_of, starts_of
 from wordtide.embed.models import adapted
 from wordtide.errors import InputError
 from wordtide.evaluate.dwug_files import data_sets, read_graded, read_uses
@@ -63,14 +64,15 @@ class QuotedUsages:
     @cached_property
     def _words(self) -> pl.DataFrame:
         language = language_for(UNDETERMINED)
-        left, right = (pl.col(side).str.extract_all(token_pattern(language)) for side in ("left", "right"))
+        left, right = (pl.lit(forms_of(self.table[side], language)) for side in ("left", "right"))
         return (
             self.table.select("match", word=pl.concat_list(left, "match", right), before=left.list.len())
             .with_row_index("use")
             .explode("word")
             .select(
                 "use",
-                fold(pl.col("match", "word"), language),
+                match=fold(pl.col("match"), language),
+                word=fold(pl.col("word"), language),
                 offset=pl.int_range(pl.len()).over("use") - pl.col("before"),
             )
         )

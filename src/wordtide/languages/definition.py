@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from wordtide.languages.segmenters import Segmenter
+
 Rules = tuple[tuple[str, str], ...]
 """Patterns and replacements that both Polars and `re` can run: no look-around, and groups as ${1}."""
+
+LATIN_CAPITALS = r"^(?:[AEIOU]|\p{Lu}{2})"
+"""Forms that may have lost an accent to a capital: Etat and ETAT."""
 
 
 def words(text: str) -> frozenset[str]:
@@ -34,6 +39,8 @@ class Language:
     """Other codes and names, in lower case."""
     folding: Rules = ()
     """Patterns and replacements, applied in order to a decomposed, lower-case word."""
+    reform: Callable[[str], str] | None = None
+    """Gives a word in today's letters. It is always right, so no word list checks it."""
     old_spellings: Rules = ()
     """Patterns and replacements that suggest a word's modern spelling."""
     obsolete_spellings: str = "^$"
@@ -42,8 +49,16 @@ class Language:
     """Capitals whose small letters are not the usual ones."""
     whole_words: tuple[str, ...] = ()
     """Patterns for words that hold punctuation."""
+    joins: Rules = ()
+    """Put a half-space for a space, or ״ for a quotation mark, where that lies inside a word."""
+    segmenter: Segmenter | None = None
+    """For a script without spaces."""
     sentence_ends: str = ""
     """Signs that end a sentence, besides Unicode's."""
+    sentence_break: str = ""
+    """A pattern for the end of a sentence that no such sign marks."""
+    continuations: str = ""
+    """A pattern for what cannot start a sentence after a mere space."""
     abbreviations: frozenset[str] = frozenset()
     """Lower-case words after which a full stop does not end the sentence."""
     imprint_places: tuple[str, ...] = ()
@@ -74,7 +89,10 @@ class Language:
     """An apostrophe parts two words, as in "l'homme"."""
     ordinals_take_stop: bool = False
     closes_compounds: bool = False
+    unaccented_capitals: str = ""
+    """A pattern for the forms whose capitals may hide an accent."""
     capitals_drop_accents: bool = False
+    """They always do, so a word without its accent is no other word."""
     capitalises_nouns: bool = False
 
     def fold(self, form: str) -> str:

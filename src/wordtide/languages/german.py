@@ -6,8 +6,6 @@ GERMAN = Language(
     code="de",
     name="German",
     aliases=words("deu ger deutsch"),
-    # Fraktur prints an umlaut as a small e above the vowel.
-    folding=(("([aou])\u0364", "${1}\u0308"),),
     spelt_numbers=r"(ein|zwei|drei|vier|fünf|sechs?|sieb(en)?|acht|neun"
     r"|und|zehn|zwan|zig|ßig|hundert|tausend){2,}"
     r"|zwei|drei|vier|fünf|sechs|sieben|neun|zehn|elf|zwölf|hundert|tausend",

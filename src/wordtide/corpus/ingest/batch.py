@@ -51,8 +51,8 @@ FACTS: dict[str, Any] = {
     **MARKED,
 }
 _NO_SPACES = (
-    "Its script puts no spaces between words, so they cannot be told apart. "
-    "Split it into words with a segmenter, one sentence to a line, and add that with --as-is."
+    "Its script puts no spaces between words, and the study's language has no rule to find them. Add it to a "
+    "study of its own language, or split it into words, one sentence to a line, and add that with --as-is."
 )
 
 
@@ -163,7 +163,7 @@ def _store(members: list[_Member], folder: Path, intake: Intake) -> pl.DataFrame
     lemmas = None if first.lemmas is None else pl.Series([document.lemmas for document, _ in members])
     tokenised = first.tokenised or intake.as_is
     stored = write_segment(folder, texts, lemmas, _language(intake), tokenised=tokenised, as_is=intake.as_is)
-    unsplit = pl.lit(False) if tokenised else pl.lit(lacks_spaces(texts))
+    unsplit = pl.lit(False) if tokenised else pl.lit(lacks_spaces(texts, _language(intake)))
     notices = [document.notices for document, _ in members]
     return mark_segment(Segment(folder), facts.with_columns(stored), notices, intake).with_columns(
         verdict=pl.when(unsplit).then(pl.lit("no-spaces")).otherwise("verdict"),

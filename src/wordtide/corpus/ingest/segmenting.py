@@ -16,8 +16,9 @@ from wordtide.checksums import seal
 from wordtide.clean.duplicates import MIN_TOKENS, signature
 from wordtide.clean.hashing import mix
 from wordtide.corpus.columns import ColumnWriter, joined
+from wordtide.corpus.folding import fold
 from wordtide.corpus.segment import COLUMNS, as_lines
-from wordtide.corpus.tokenise import Sentences, fold, split, starts_of
+from wordtide.corpus.tokenise import Sentences, split, starts_of, words_of
 from wordtide.languages import Language
 
 PIECE_BYTES = 4_000_000
@@ -153,12 +154,11 @@ def _numbered(pieces: Iterator[Sentences], lemmas: pl.Series | None) -> _Tokenis
 def _describe_forms(written: pl.Series, language: Language, *, as_is: bool) -> pl.DataFrame:
     parts = written.str.split_exact("\t", 1).struct.rename_fields(["form", "lemma"]).struct.unnest()
     form, lemma = pl.col("form"), pl.col("lemma").replace("_", None)
-    # Corpora that come tokenised count punctuation as tokens. It stays in the text, but is no word.
-    is_word = form.str.contains(r"[\p{L}\p{N}]")
-    return parts.select(
-        form=form,
-        word=form if as_is else pl.when(is_word).then(fold(form, language)),
-        lemma=lemma if as_is else pl.when(is_word).then(fold(lemma, language)),
+    if as_is:
+        return parts.select(form, word=form, lemma=lemma)
+    forms = parts.select(form, word=words_of(form, language), lemma=lemma)
+    return forms.with_columns(
+        lemma=pl.when(pl.col("word").is_not_null()).then(fold(pl.col("lemma"), language))
     )
 
 
