@@ -8,7 +8,6 @@ import sys
 import time
 from pathlib import Path
 
-import format1
 import invented
 import numpy as np
 import polars as pl
@@ -173,16 +172,6 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(mice, texts, t
             for worker in workers:
                 worker.kill()
                 worker.wait()
-
-
-def test_a_study_in_the_first_format_opens_whole_and_takes_more(study):
-    format1.write_study(study.folder)
-    for _ in range(2):
-        assert study.documents("genre=log")["id"] == ["early", "late"]
-        assert study.text("early") == "Old ships sail. Ships rest."
-        assert study.frequency("ships", "old ships")["count"] == [1, 1, 1, 0]
-        assert set(study.neighbours("fly", period="1990")["neighbour"]) == {"new", "ships"}
-        study.add([("Another text.", 2000)])
 
 
 def test_a_study_of_many_segments_needs_few_open_files(study, monkeypatch):

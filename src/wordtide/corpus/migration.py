@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from wordtide.checksums import is_broken
-from wordtide.corpus.corpus import stored_table
+from wordtide.corpus.corpus import Corpus, stored_table
 from wordtide.corpus.ingest import catalogue
 from wordtide.corpus.ingest.items import FORMAT_1, IN_MEMORY, Item
 from wordtide.corpus.ingest.reading import ingest
@@ -38,7 +38,9 @@ def migrate(source: Path, target: Path, manifest: Manifest, executor: Executor) 
     if manifest.revision is None:
         replace(manifest, format=FORMAT).save(target)
         return
-    old = _with_origins(stored_table(source, source / "catalogues" / manifest.revision / "facts.parquet"))
+    stored = source / "catalogues" / manifest.revision
+    old = _with_origins(stored_table(source, stored / "facts.parquet"))
+    listed = stored_table(source, stored / "documents.parquet").select("id", "year", "status")
     # The stored text is already mended and judged. A second repair could only alter it.
     untouched = replace(manifest.intake, repair=False, verdict="none")
     salt = FORMAT, manifest.revision
@@ -46,20 +48,33 @@ def migrate(source: Path, target: Path, manifest: Manifest, executor: Executor) 
     new = new.select(pl.exclude(_CARRIED_OVER), id="own_id")
     facts = old.select(_CARRIED_OVER).join(new, on="id")
     manifest, _ = catalogue.commit(target, replace(manifest, format=FORMAT), facts)
-    for line in manifest.notes:
+    for line in _differences(listed, Corpus(target, manifest).catalogue) + manifest.notes:
         note(line)
+
+
+def _differences(before: pl.DataFrame, after: pl.DataFrame) -> list[str]:
+    """Dates and duplicates are worked out by today's rules, which may not agree with those of format 1."""
+    both = before.join(after.select(before.columns), on="id", suffix="_now", maintain_order="left")
+    notes = []
+    for column in ("year", "status"):
+        if len(other := both.filter(pl.col(column).ne_missing(pl.col(f"{column}_now")))):
+            name, was, now = other.select("id", column, f"{column}_now").row(0)
+            notes.append(
+                f'By today\'s rules, {len(other):,} documents have another {column}, such as "{name}": '
+                f"{now or 'none'} instead of {was or 'none'}. `wordtide documents` lists them all."
+            )
+    return notes
 
 
 def _with_origins(facts: pl.DataFrame) -> pl.DataFrame:
     """Format 1 gave each row from Python an origin of its own, and did not record which ids were made up."""
     own, in_memory = pl.col("own_id"), pl.col("origin").str.starts_with(IN_MEMORY)
     numbered = own.str.starts_with(pl.col("stem") + "-") & own.str.contains(r"-\d+$")
+    made_up = pl.col("from_table") & (numbered | own.str.contains(r"^text-[0-9a-f]{12}$"))
     return facts.with_columns(
         origin=pl.when(in_memory).then(pl.lit(IN_MEMORY)).otherwise("origin"),
         version=FORMAT_1 + pl.col("version"),
-        nameless=(pl.col("from_table") & (numbered | own.str.contains(r"^text-[0-9a-f]{12}$"))).fill_null(
-            False
-        ),
+        nameless=made_up.fill_null(False),
     ).with_columns(siblings=pl.len().over("origin"))
 
 
