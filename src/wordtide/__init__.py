@@ -15,9 +15,16 @@ __version__ = "0.1.0"
 
 # Loaded on first use, so that `wordtide --help` starts at once.
 _HOMES = {"Document": "read.document", "Result": "present.result", "Study": "study"}
+_PACKAGES = ("collect", "explorer", "study")
 
 
 def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f"wordtide.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'wordtide' has no attribute {name!r}")
     return getattr(import_module(f"wordtide.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES, *_PACKAGES})

@@ -81,6 +81,17 @@ class Sample(Fact):
         )
 
 
+@dataclass(frozen=True, kw_only=True)
+class Excerpt(Fact):
+    """Only some periods of a long series are shown."""
+
+    shown: int
+    of_periods: int
+
+    def __str__(self) -> str:
+        return f"{self.shown} of the {self.of_periods} periods are shown."
+
+
 @dataclass(frozen=True)
 class Caution(Fact):
     """A reason to doubt an answer, or a gap in it, and what to do about that."""
@@ -104,6 +115,10 @@ class Answer(NamedTuple):
 
     table: pl.DataFrame
     notes: list[Note]
+
+
+IS_FINDING = pl.col("changed") | pl.col("score").is_null()
+"""In a ranking, the words that changed, and the new and lost ones."""
 
 
 def facts_in(notes: Iterable[Note], kind: type[SomeFact]) -> list[SomeFact]:

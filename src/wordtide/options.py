@@ -135,15 +135,6 @@ RECIPES: dict[str, dict[str, Any]] = {
 }
 
 
-def given(options: Mapping[str, Any], known: type) -> dict[str, Any]:
-    """The options that were set, refusing any that are unknown."""
-    if unknown := sorted(set(options) - set(known.__annotations__)):
-        raise SettingError(
-            f'There is no option "{unknown[0]}". The options are: {", ".join(known.__annotations__)}.'
-        )
-    return {name: value for name, value in options.items() if value is not None}
-
-
 def recipe_options(name: str) -> dict[str, Any]:
     if name.lower() not in RECIPES:
         raise SettingError(f'There is no recipe "{name}". Choose from: {", ".join(RECIPES)}.')

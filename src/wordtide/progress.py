@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from wordtide.keywords import for_caller
+
 Advance = Callable[[float], None]
 
 BAR_WIDTH = 24
@@ -39,7 +41,7 @@ listener: ContextVar[Callable[[Task], None] | None] = ContextVar("listener", def
 
 
 def note(text: str) -> None:
-    print(("\r\x1b[K" if sys.stderr.isatty() else "") + text, file=sys.stderr, flush=True)
+    print(("\r\x1b[K" if sys.stderr.isatty() else "") + for_caller(text), file=sys.stderr, flush=True)
 
 
 def _duration(seconds: float) -> str:

@@ -10,6 +10,7 @@ Judge = Literal["default", "barzokas", "none"]
 Kind = Literal["word", "name", "number", "new", "lost"]
 LifeDates = Literal["range", "midpoint", "reprints"]
 DateFormat = Literal["auto", "day-first", "month-first", "excel", "stata", "r"]
+VectorMeasure = Literal["procrustes", "local", "neighbourhood", "second-order"]
 LEVEL = 0.05
 """The largest q of a finding."""
 

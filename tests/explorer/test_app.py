@@ -153,6 +153,18 @@ def test_a_part_that_needs_other_words_says_so(site):
 
 def test_imported_vectors_have_neighbours_and_no_counts(mice, study, tmp_path):
     study.import_vectors([tmp_path / row.file for row in mice.export_aligned(tmp_path)])
-    near = QUESTIONS["neighbours"].ask(study.inquiry, Address(w=("mouse",))).table
+    near = QUESTIONS["neighbours"].ask(study, Address(w=("mouse",))).table
     assert near["period"].unique(maintain_order=True).to_list() == invented.PERIODS
     assert study.stability("mouse")["count"] == study.neighbour_table("mouse")["count"] == [None, None]
+
+
+def test_a_word_that_cannot_be_tested_gets_the_true_reason_and_its_counts(site, mice):
+    before, after = mice.frequency("the mouse")["count"]
+    verdict = " ".join(page(f"{site}/part/verdict", w="the mouse").text_content().split())
+    assert "is a phrase" in verdict and "--phrases" in verdict
+    assert f"Used {before:,} times before and {after:,} after" in verdict
+
+
+def test_the_concordance_holds_every_word_that_was_asked_for(site, mice):
+    uses = sum(mice.frequency("mouse", "s*")["count"])
+    assert len(table(site, "concordance", w=["mouse", "s*"])) == uses

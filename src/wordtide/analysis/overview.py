@@ -1,10 +1,12 @@
 """What a study holds: its documents, and their numbers by period, source or any column."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from wordtide.analysis.units import unit_names
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.periods import Periods
+from wordtide.corpus.periods import Chosen, Periods
 from wordtide.corpus.selection import find_column, select
 from wordtide.facts import Answer, Caution, Note
 
@@ -48,14 +50,14 @@ def summary(rows: pl.DataFrame) -> list[Note]:
     return notes
 
 
-def stats(periods: Periods, by: str) -> Answer:
+def stats(periods: Periods, by: str, selections: Sequence[Chosen] = ()) -> Answer:
     """`documents` and `tokens` count what is used; the columns after them count what is set aside."""
     catalogue = periods.texts.corpus.catalogue
     if by.lower() == "period":
         within = select(catalogue, periods.plan.within)
         groups = [
             select(within, period.label).with_columns(period=pl.lit(period.label))
-            for period in periods.planned
+            for period in [*map(periods.named, selections)] or periods.planned
             if not period.imported
         ]
         return Answer(

@@ -12,6 +12,7 @@ from wordtide import __version__
 from wordtide.cli import analysing, collect, evaluate, texts, vectors, viewing, words
 from wordtide.cli.parameters import shielded
 from wordtide.errors import WordtideError
+from wordtide.keywords import with_flags
 
 app = App(
     name="wordtide",
@@ -56,6 +57,7 @@ def _restart_in_utf8() -> None:
         )
 
 
+@with_flags()
 def main(arguments: Sequence[str] | None = None) -> None:
     if arguments is None:
         _restart_in_utf8()

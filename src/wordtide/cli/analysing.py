@@ -24,7 +24,7 @@ from wordtide.cli.texts import AddFlags
 from wordtide.options import TrainOptions
 from wordtide.progress import note
 from wordtide.read.lists import names_a_file
-from wordtide.settings import Kind
+from wordtide.settings import Kind, VectorMeasure
 
 
 class TrainFlags(TrainOptions, total=False):
@@ -153,7 +153,7 @@ def review(
     periods: Compared = (),
     *,
     top: int = 100,
-    measure: str = "procrustes",
+    measure: VectorMeasure = "procrustes",
     jobs: Jobs = None,
     out: Table = TABLE,
 ) -> None:

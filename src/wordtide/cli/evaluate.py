@@ -165,7 +165,5 @@ def sweep(
     analogy
         A file of analogies. May be repeated.
     """
-    from wordtide.evaluate.sweep import grid_from
-
     opened = wordtide.Study(study, jobs=jobs)
-    out.show(opened.sweep(period, vary=grid_from(vary or ()), similarity=similarity, analogy=analogy))
+    out.show(opened.sweep(period, vary=vary, similarity=similarity, analogy=analogy))

@@ -55,7 +55,7 @@ def export_aligned(
         Write word2vec's binary format (.bin) instead of its text format (.vec).
     """
     opened = wordtide.Study(study, jobs=jobs)
-    out.show(opened.export_aligned(folder_to_write(folder), period=periods.chosen, binary=binary))
+    out.show(opened.export_aligned(folder_to_write(folder), periods=periods.chosen, binary=binary))
 
 
 def import_vectors(

@@ -35,7 +35,7 @@ def report(
     senses
         Show their senses, as by default. The first time, that trains a model of contexts.
     """
-    path = wordtide.Study(study, jobs=jobs).report(output, compare=periods, top=top, senses=senses, unit=unit)
+    path = wordtide.Study(study, jobs=jobs).report(output, periods=periods, top=top, senses=senses, unit=unit)
     note(f"Wrote {path}")
 
 

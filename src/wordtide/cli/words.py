@@ -60,7 +60,7 @@ def neighbours(
 
     Example: `wordtide neighbours books κρίση --top 20`
     """
-    out.show(wordtide.Study(study, jobs=jobs).neighbours(*words, period=periods.chosen, **options))
+    out.show(wordtide.Study(study, jobs=jobs).neighbours(*words, periods=periods.chosen, **options))
 
 
 def neighbour_table(
@@ -90,7 +90,7 @@ def frequency(
 
     Example: `wordtide frequency diet "qvinn*" "kvinn*" --every 1`
     """
-    out.show(wordtide.Study(study).frequency(*words, period=periods.chosen, every=every))
+    out.show(wordtide.Study(study).frequency(*words, periods=periods.chosen, every=every))
 
 
 def timeline(
@@ -115,7 +115,7 @@ def timeline(
     """
     out.show(
         wordtide.Study(study, jobs=jobs).timeline(
-            *words, period=periods.chosen, every=every, against=against, unit=unit
+            *words, periods=periods.chosen, every=every, against=against, unit=unit
         )
     )
 
@@ -132,7 +132,7 @@ def examples(
 
     Example: `wordtide examples debates transparent --period 1990s`
     """
-    out.show(wordtide.Study(study).examples(" ".join(phrase), period=periods.chosen, **options))
+    out.show(wordtide.Study(study).examples(" ".join(phrase), periods=periods.chosen, **options))
 
 
 def senses(
@@ -161,18 +161,18 @@ def senses(
     """
     from wordtide.present.terminal import cell, year
 
-    opened, period = wordtide.Study(study, jobs=jobs), periods.chosen
+    opened, chosen = wordtide.Study(study, jobs=jobs), periods.chosen
     if uses:
         out.refuse_plot("--uses")
-        out.show(opened.sense_uses(word, period=period, model=model, unit=unit))
+        out.show(opened.sense_uses(word, periods=chosen, model=model, unit=unit))
     elif examples is not None:
         out.refuse_plot("--examples")
-        out.show(opened.sense_examples(word, period=period, top=examples, model=model, unit=unit))
+        out.show(opened.sense_examples(word, periods=chosen, top=examples, model=model, unit=unit))
     else:
-        out.show(opened.senses(word, period=period, model=model, unit=unit))
+        out.show(opened.senses(word, periods=chosen, model=model, unit=unit))
         if out.is_for_reading:
             for use in opened.sense_examples(
-                word, period=period, top=_SENTENCES_OF_A_SENSE, model=model, unit=unit
+                word, periods=chosen, top=_SENTENCES_OF_A_SENSE, model=model, unit=unit
             ):
                 source = ", ".join(filter(None, (use.author, use.document, year(use.year))))
                 print("\n" + cell(f"Sense {use.sense}: {use.left}[{use.match}]{use.right} ({source})"))
@@ -193,7 +193,7 @@ def stability(
     """
     if options.get("summary"):
         out.refuse_plot("--summary")
-    out.show(wordtide.Study(study, jobs=jobs).stability(*words, period=periods.chosen, **options))
+    out.show(wordtide.Study(study, jobs=jobs).stability(*words, periods=periods.chosen, **options))
 
 
 def spellings(
@@ -232,5 +232,5 @@ def export_uses(
         How many uses from each period. Default 100.
     """
     out.show(
-        wordtide.Study(study).export_uses(folder_to_write(folder), *words, period=periods.chosen, top=top)
+        wordtide.Study(study).export_uses(folder_to_write(folder), *words, periods=periods.chosen, top=top)
     )

@@ -11,6 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from wordtide import progress
+from wordtide.arguments import public
 from wordtide.collect.addresses import FetchError
 from wordtide.collect.items import Collection, Failure, Item
 from wordtide.collect.ledger import FAILURES, Ledger
@@ -28,6 +29,7 @@ SOURCES = {
 }
 
 
+@public
 def collect(source: str, directory: str | os.PathLike[str], **options: Any) -> Collection:
     """Fetch a source's files and their `metadata.csv` into a folder that `Study.add` can take.
 

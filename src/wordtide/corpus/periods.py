@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, pairwise
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,8 @@ from wordtide.errors import StudyError
 from wordtide.facts import Caution, Scope
 from wordtide.files import digest
 from wordtide.settings import check_range
+
+Item = TypeVar("Item")
 
 THIN_TOKENS = 500_000
 _ROUND_WIDTHS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000)
@@ -65,6 +68,11 @@ Chosen = str | Period
 
 def scope_of(periods: Sequence[Period]) -> Scope:
     return Scope(periods=tuple(p.label for p in periods), of_groups=any(p.is_group for p in periods))
+
+
+def spread(series: Sequence[Item], most: int) -> list[Item]:
+    """At most so many of a series, evenly spaced from the first to the last."""
+    return [series[at] for at in np.linspace(0, len(series) - 1, min(most, len(series))).round().astype(int)]
 
 
 class Periods:

@@ -30,6 +30,11 @@ class Term:
     label: str
     members: tuple[str, ...]
 
+    @classmethod
+    def of(cls, word: str) -> "Term":
+        """Exactly this word."""
+        return cls(word, (word,))
+
     @property
     def is_concept(self) -> bool:
         return self.members != (self.label,)
@@ -63,7 +68,7 @@ def resolve(corpus: Corpus, wording: Wording, query: str) -> Query:
         for rival in _alike(vocabulary, query):
             if rival != query and _lacks_accents(query):
                 notes.append(f'"{rival}" is counted apart. "{query}{EITHER}{rival}" takes both as one.')
-    return Query(tuple(Term(word, (word,)) for word in words[:MOST_MATCHES]), tuple(notes))
+    return Query(tuple(map(Term.of, words[:MOST_MATCHES])), tuple(notes))
 
 
 def _concept(corpus: Corpus, wording: Wording, query: str) -> Query:

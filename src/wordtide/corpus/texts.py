@@ -51,7 +51,7 @@ class Texts:
     def term(self, label: str) -> Term:
         """The term that a row of a table stands for."""
         if EITHER not in label:
-            return Term(label, (label,))
+            return Term.of(label)
         return self.resolve(label).terms[0]
 
     def words(

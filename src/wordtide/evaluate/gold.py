@@ -7,6 +7,7 @@ import polars as pl
 from wordtide.analysis.changes.evidence import tested_changes
 from wordtide.analysis.changes.ranking import DEFAULT_MEASURE, Listing, changes, compared_periods
 from wordtide.analysis.inquiry import Inquiry
+from wordtide.corpus.periods import Chosen
 from wordtide.errors import InputError, WordNotFound
 from wordtide.facts import Answer, Note
 
@@ -14,7 +15,7 @@ _FEWEST_WORDS = 3
 
 
 def predictions(
-    inquiry: Inquiry, selections: Sequence[str], words: Sequence[str], measure: str
+    inquiry: Inquiry, selections: Sequence[Chosen], words: Sequence[str], measure: str
 ) -> pl.DataFrame:
     """word, score and changed for each of the words as given. One that has no score gets null."""
     if measure == DEFAULT_MEASURE:
@@ -75,7 +76,7 @@ def unscored_note(predicted: pl.DataFrame) -> list[Note]:
 
 
 def score_gold(
-    inquiry: Inquiry, selections: Sequence[str], pairs: Sequence[tuple[str, str]], measure: str
+    inquiry: Inquiry, selections: Sequence[Chosen], pairs: Sequence[tuple[str, str]], measure: str
 ) -> Answer:
     truth = judgements(pairs)
     predicted = predictions(inquiry, selections, list(truth), measure)

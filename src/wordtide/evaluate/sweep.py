@@ -72,7 +72,7 @@ def sweep(
     trials = [("defaults", "", base)] + [
         (setting.replace("_", "-"), str(value), _varied(base, setting, value))
         for setting, values in grid.items()
-        for value in values
+        for value in (values if isinstance(values, Iterable) and not isinstance(values, str) else [values])
     ]
 
     def stream_for(training: Training) -> Stream:

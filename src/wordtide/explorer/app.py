@@ -19,15 +19,15 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from wordtide.analysis.inquiry import Inquiry
-from wordtide.corpus.queries import complete
 from wordtide.errors import InputError, WordNotFound, WordtideError
 from wordtide.explorer import questions
 from wordtide.explorer.address import PAGE_SIZE, Address
-from wordtide.explorer.background import Desk
+from wordtide.explorer.background import Background
 from wordtide.explorer.guard import Guard
 from wordtide.explorer.questions import QUESTIONS
 from wordtide.explorer.reading import reading
+from wordtide.facts import Caution, Excerpt, Scope, fact_in, facts_in, written
+from wordtide.keywords import with_flags
 from wordtide.present import charts, tables
 from wordtide.present.pages import figure, templates
 from wordtide.study import Study
@@ -50,7 +50,7 @@ def _render(template: str, **context: Any) -> str:
     return templates("wordtide.explorer").get_template(template).render(shared | context)
 
 
-def _answer(name: str, query: Address, inquiry: Inquiry) -> Markup:
+def _answer(name: str, query: Address, study: Study) -> Markup:
     """A part as HTML. What the user can put right is part of the answer."""
     question = QUESTIONS[name]
 
@@ -64,8 +64,14 @@ def _answer(name: str, query: Address, inquiry: Inquiry) -> Markup:
         return figure(question.chart or "", rows, query.width)
 
     try:
-        table, notes = question.ask(inquiry, query)
-        return Markup(_render("answer.html", name=name, table=table, notes=notes, query=query, draw=draw))
+        table, notes = question.ask(study, query)
+        told = {
+            "notes": written(notes),
+            "excerpt": fact_in(notes, Excerpt),
+            "scope": fact_in(notes, Scope),
+            "cautions": facts_in(notes, Caution),
+        }
+        return Markup(_render("answer.html", name=name, table=table, query=query, draw=draw, **told))
     except WordtideError as error:
         return Markup('<p class="problem">{}</p>').format(error)
 
@@ -79,24 +85,26 @@ def _named(request: Request) -> str:
 
 class Explorer:
     def __init__(self, study: Study) -> None:
-        self.desk, self.name = Desk(study), study.folder.name
+        self.study, self.background, self.name = study, Background(study), study.folder.name
 
     def overview(self, request: Request) -> Response:
         query = Address.of(request.query_params)
-        choices = self.desk.start("selections", _suggestions).result()
+        choices = self.background.start("selections", partial(_suggestions, self.study)).result()
         return self._page("overview.html", query, ["changes", "periods"], selections=choices)
 
     def word(self, request: Request) -> Response:
         query = Address.of(request.query_params)
-        found, notes = questions.words(self.desk.inquiry, query)
-        return self._page("word.html", replace(query, w=tuple(found)), ["neighbours"], notes=notes)
+        found, notes = questions.terms(self.study, query)
+        return self._page(
+            "word.html", replace(query, w=tuple(map(str, found))), ["neighbours"], notes=written(notes)
+        )
 
     def documents(self, request: Request) -> Response:
         return self._page("documents.html", Address.of(request.query_params), ["documents"])
 
     def document(self, request: Request) -> Response:
         query = Address.of(request.query_params)
-        return self._page("document.html", query, [], text=reading(self.desk.inquiry, query))
+        return self._page("document.html", query, [], text=reading(self.study, query))
 
     def view(self, request: Request) -> Response:
         name = _named(request)
@@ -106,14 +114,14 @@ class Explorer:
         future = self._start(_named(request), Address.of(request.query_params))
         if wait([future], _SECONDS_FOR_A_PART).done:
             return HTMLResponse(future.result())
-        return HTMLResponse(_render("working.html", progress=self.desk.progress), 202)
+        return HTMLResponse(_render("working.html", progress=self.background.progress), 202)
 
     def download(self, request: Request) -> Response:
         name, suffix = _named(request), "." + request.path_params["format"]
         query, question = replace(Address.of(request.query_params), whole=True), QUESTIONS[name]
         if suffix not in tables.WRITERS and not (question.chart and suffix in charts.RENDERERS):
             raise HTTPException(404)
-        table = question.ask(self.desk.inquiry, query).table
+        table = question.ask(self.study, query).table
         with TemporaryDirectory() as folder:
             path = Path(folder, name + suffix)
             if suffix in tables.WRITERS:
@@ -126,8 +134,8 @@ class Explorer:
         return Response(content, headers=naming, media_type="application/octet-stream")
 
     def complete(self, request: Request) -> Response:
-        inquiry, start = self.desk.inquiry, Address.of(request.query_params).find
-        return JSONResponse(complete(inquiry.corpus, inquiry.plan.wording, start) if start else [])
+        start = Address.of(request.query_params).find
+        return JSONResponse(self.study.complete(start) if start else [])
 
     def problem(self, request: Request, error: Exception) -> Response:
         if isinstance(error, WordtideError):
@@ -139,7 +147,7 @@ class Explorer:
         return HTMLResponse(_render("problem.html", study=self.name, message=message), status)
 
     def _start(self, name: str, query: Address) -> Future[Markup]:
-        return self.desk.start((name, query), partial(_answer, name, query))
+        return self.background.start((name, query), partial(_answer, name, query, self.study))
 
     def _page(self, template: str, query: Address, inline: list[str], **context: Any) -> Response:
         futures = {name: self._start(name, query) for name in inline}
@@ -149,9 +157,9 @@ class Explorer:
         return HTMLResponse(_render(template, **context))
 
 
-def _suggestions(inquiry: Inquiry) -> list[str]:
+def _suggestions(study: Study) -> list[str]:
     try:
-        return questions.selections(inquiry)
+        return questions.selections(study)
     except WordtideError:  # The parts of the page say what is wrong.
         return []
 
@@ -168,23 +176,23 @@ def _constant(path: str, content: str, media_type: str) -> Route:
 def create_app(study: Study) -> Starlette:
     """The explorer as an ASGI app. It answers only to the host names 127.0.0.1 and localhost."""
     explorer = Explorer(study)
-    explorer.desk.inquiry  # noqa: B018 - a missing study is reported now, and not by the first page
+    study.documents()  # A missing study is reported now, and not by the first page
     script = (files("wordtide.explorer") / "static" / "explorer.js").read_text(encoding="utf-8")
     app = Starlette(
         routes=[
-            Route("/", explorer.overview),
-            Route("/word", explorer.word),
-            Route("/documents", explorer.documents),
-            Route("/document", explorer.document),
-            Route("/view/{name}", explorer.view),
-            Route("/part/{name}", explorer.part),
-            Route("/download/{name}.{format}", explorer.download),
-            Route("/complete", explorer.complete),
+            Route("/", with_flags()(explorer.overview)),
+            Route("/word", with_flags()(explorer.word)),
+            Route("/documents", with_flags()(explorer.documents)),
+            Route("/document", with_flags()(explorer.document)),
+            Route("/view/{name}", with_flags()(explorer.view)),
+            Route("/part/{name}", with_flags()(explorer.part)),
+            Route("/download/{name}.{format}", with_flags()(explorer.download)),
+            Route("/complete", with_flags()(explorer.complete)),
             _constant("/explorer.css", _render("explorer.css"), "text/css"),
             _constant("/explorer.js", script, "text/javascript"),
         ],
         middleware=[Middleware(Guard, refuse=_refuse)],
         exception_handlers=dict.fromkeys((WordtideError, HTTPException, Exception), explorer.problem),
     )
-    app.state.desk = explorer.desk
+    app.state.background = explorer.background
     return app

@@ -1,36 +1,30 @@
-"""The work behind the pages, which runs in the background on one shared inquiry."""
+"""The work behind the pages, which runs in the background and is kept in the study's cache."""
 
-import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from time import monotonic
+from typing import Any
 
 import polars as pl
 
-from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.vectors.neighbours import nearest
 from wordtide.cache import Value
 from wordtide.errors import WordtideError
+from wordtide.keywords import with_flags
 from wordtide.present.pages import figure
 from wordtide.progress import Task, listener
 from wordtide.study import Study
 
 _SECONDS_OF_FRESH_PROGRESS = 1.0
+_PARTS_KEPT = 256
 _ONE_POINT = pl.DataFrame({"word": "a", "period": "all", "per_million": 1.0})
 
 
-class Desk:
+class Background:
     def __init__(self, study: Study) -> None:
-        self._study, self._lock = study, threading.Lock()
-        self._running: set[object] = set()
+        self._study = study
+        self._running: set[Future[object]] = set()
         self._latest: tuple[float, Task] | None = None
-
-    @property
-    def inquiry(self) -> Inquiry:
-        """The study as it is on disk now, so that `add` and `train` show without a restart."""
-        with self._lock:
-            return self._study.inquiry
 
     @property
     def busy(self) -> bool:
@@ -42,34 +36,29 @@ class Desk:
         latest = self._latest
         return latest[1] if latest and monotonic() - latest[0] < _SECONDS_OF_FRESH_PROGRESS else None
 
-    def start(self, key: Hashable, make: Callable[[Inquiry], Value]) -> Future[Value]:
-        inquiry = self.inquiry
+    def start(self, key: object, make: Callable[[], Value]) -> Future[Value]:
+        """Begin the work, unless it was begun for the study as it is now. So `add` shows without a restart."""
 
+        @with_flags()
         def job() -> Value:
-            listener.set(self._hear)
-            self._running.add(job)
-            try:
-                return make(inquiry)
-            finally:
-                self._running.discard(job)
+            listener.set(self._note_progress)
+            return make()
 
-        return inquiry.results.start("page", key, job, most=256)
+        future: Future[Any] = self._study.cache.start("page", key, job, most=_PARTS_KEPT)
+        self._running.add(future)
+        future.add_done_callback(self._running.discard)
+        return future
 
-    def _hear(self, task: Task) -> None:
+    def _note_progress(self, task: Task) -> None:
         # A task that can say how far it has come is worth more than one that cannot.
         if task.total or not (self.progress and self.progress.total):
             self._latest = monotonic(), task
 
     def warm_up(self) -> None:
-        """Load what the first word page needs, but train nothing unasked."""
-
-        def load(inquiry: Inquiry) -> None:
-            with suppress(WordtideError):
-                inquiry.corpus.vocabulary(inquiry.plan.wording)
-                if inquiry.models.are_ready(inquiry.periods.ample):
-                    for model in inquiry.models.of(inquiry.periods.ample):
-                        nearest(model, model.words[:1], 1)
+        def load() -> None:
+            with suppress(WordtideError):  # The pages say what is wrong.
+                self._study.preload()
 
         self.start("warm-up", load)
         # The first chart takes half a second more, to start the engine that draws it.
-        self.start("engine", lambda _: figure("frequency", _ONE_POINT, 200))
+        self.start("engine", lambda: figure("frequency", _ONE_POINT, 200))

@@ -6,23 +6,13 @@ from typing import Any, get_args
 
 import polars as pl
 
-from wordtide.analysis import overview
-from wordtide.analysis.changes.evidence import pair_timelines, timelines
-from wordtide.analysis.changes.gained_lost import with_gained_and_lost
-from wordtide.analysis.changes.ranking import compared_periods, ranked
-from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.senses.tracking import Senses
-from wordtide.analysis.vectors.neighbours import neighbours
-from wordtide.analysis.vectors.stability import Probe, known_words, stability
-from wordtide.analysis.vectors.wordmap import spread, word_map
-from wordtide.analysis.words.examples import examples
-from wordtide.analysis.words.frequency import frequency
-from wordtide.corpus.tokenise import plain
 from wordtide.errors import SettingError, WordNotFound
 from wordtide.explorer.address import MOST_WORDS, PAGE_SIZE, Address
-from wordtide.facts import Answer, Note
-from wordtide.present.sources import period_sizes, sense_sentences, titled
+from wordtide.facts import IS_FINDING, Answer, Excerpt, Note
+from wordtide.present.pages import containing, titled, with_sense_labels
+from wordtide.present.result import Result
 from wordtide.settings import Kind
+from wordtide.study import Period, Study, Term
 
 _MOST_SENTENCES_DOWNLOADED = 100_000
 _PERIODS_OF_NEIGHBOURS = 8
@@ -36,144 +26,141 @@ _MOST_VALUES_OF_A_GROUP = 12
 @dataclass(frozen=True)
 class Question:
     title: str
-    ask: Callable[[Inquiry, Address], Answer]
+    ask: Callable[[Study, Address], Answer]
     chart: str | None = None
     link: Callable[[Address, dict[str, Any]], str] | None = None
     """Where a click on a row's mark in the chart leads."""
 
 
-def words(inquiry: Inquiry, query: Address) -> tuple[list[str], list[Note]]:
-    """The words meant, and notes. A word as the study spells it means only itself."""
+def terms(study: Study, query: Address) -> tuple[list[Term], list[Note]]:
+    """What the words of an address mean, and notes."""
     if not query.w:
         raise WordNotFound("No word was given. Type one in the search box.")
-    known = inquiry.corpus.vocabulary(inquiry.plan.wording).filter(pl.col("word").is_in(query.w))
-    found, notes = list(query.w), list[Note]()
-    if len(known) < len(query.w):
-        found, notes = known_words(
-            inquiry.models, query.w, [*map(inquiry.periods.named, inquiry.corpus.manifest.outside)]
-        )
+    found, notes = study.resolve(query.w)
     if len(found) > MOST_WORDS:
-        notes = [f"Only {MOST_WORDS} words fit side by side, so these are the first of those that match."]
-    return found[:MOST_WORDS], notes
+        notes = (f"Only {MOST_WORDS} words fit side by side, so these are the first of those that match.",)
+    return list(found[:MOST_WORDS]), list(notes)
 
 
-def _word(inquiry: Inquiry, query: Address) -> str:
-    return words(inquiry, query)[0][0]
+def _term(study: Study, query: Address) -> Term:
+    return terms(study, query)[0][0]
 
 
-def _holds(text: str, *columns: str) -> pl.Expr:
-    """Whether any of the columns holds the text, whatever the case and accents."""
-    cells = (plain(pl.col(column).fill_null("")) for column in columns)
-    return pl.any_horizontal(cell.str.contains(plain(pl.lit(text)), literal=True) for cell in cells)
+def _series(study: Study, query: Address, *, small: bool = False) -> list[Period]:
+    return study.periods(query.p, small=small, finer=True)
 
 
-def selections(inquiry: Inquiry) -> list[str]:
+def _answer(result: Result[Any]) -> Answer:
+    return Answer(result.frame, result.facts)
+
+
+def _quoted(study: Study, result: Result[Any]) -> Answer:
+    return Answer(titled(result.frame, study.documents().frame), result.facts)
+
+
+def selections(study: Study) -> list[str]:
     """Periods and groups to suggest for a comparison."""
-    used = overview.public(inquiry.corpus.used).drop("status", "reason", "date_source", "repairs", "id")
+    used = (
+        study.documents().frame.filter(status="used").drop("status", "reason", "date_source", "repairs", "id")
+    )
     groups = [
         f"{column.name}={value}"
-        for column in used.select(pl.col(pl.String))
+        for column in used.select(pl.col(pl.String, pl.Int64)).drop("year", "year_from", "year_to", "tokens")
         if 2 <= len(values := column.drop_nulls().unique().sort()) <= _MOST_VALUES_OF_A_GROUP
         for value in values
     ]
-    return [period.label for period in inquiry.periods.countable] + groups
+    return [period.label for period in study.periods(small=True)] + groups
 
 
-def _changes(inquiry: Inquiry, query: Address) -> Answer:
+def _ranking(study: Study, query: Address) -> Answer:
+    return _answer(study.changes(periods=query.p, all=True, neighbours=False))
+
+
+def _changes(study: Study, query: Address) -> Answer:
     kind = query.kind or "word"
     if kind not in ("any", *get_args(Kind)):
         raise SettingError(f'There is no kind "{kind}". Choose one from the list.')
-    table, notes = ranked(inquiry, compared_periods(inquiry, query.p))
+    table, notes = _ranking(study, query)
     table = table if kind == "any" else table.filter(kind=kind)
-    table = table if query.unchanged else table.filter(pl.col("changed") | pl.col("score").is_null())
-    table = table.filter(_holds(query.find, "word")) if query.find else table
-    shown = with_gained_and_lost(inquiry, query.window(table), compared_periods(inquiry, query.p))
+    table = table if query.unchanged else table.filter(IS_FINDING)
+    table = table.filter(containing(query.find, "word")) if query.find else table
+    shown = study.with_neighbours(query.window(table), query.p)
     return Answer(shown, [f"{len(table):,} listed.", *notes] if len(table) else notes)
 
 
-def _documents(inquiry: Inquiry, query: Address) -> Answer:
-    table = overview.public(inquiry.corpus.catalogue)
-    table = table.filter(status=query.kind) if query.kind else table
-    table = (
-        table.filter(_holds(query.find, *table.select(pl.col(pl.String)).columns)) if query.find else table
-    )
-    return Answer(query.window(table), overview.summary(table))
+def _documents(study: Study, query: Address) -> Answer:
+    table, notes = _answer(study.documents())
+    if query.kind or query.find:
+        table = table.filter(status=query.kind) if query.kind else table
+        table = table.filter(
+            containing(query.find, *table.select(pl.col(pl.String, pl.Int64)).drop("tokens").columns)
+        )
+        notes = [f"{len(table):,} listed, with {table['tokens'].sum():,} tokens."]
+    return Answer(query.window(table), notes)
 
 
-def _verdict(inquiry: Inquiry, query: Address) -> Answer:
-    table, notes = ranked(inquiry, compared_periods(inquiry, query.p))
-    return Answer(table.filter(pl.col("word").is_in(words(inquiry, query)[0])), notes[:1])
+def _verdict(study: Study, query: Address) -> Answer:
+    return _answer(study.changes(periods=query.p, words=terms(study, query)[0], neighbours=False))
 
 
-def _neighbours(inquiry: Inquiry, query: Address) -> Answer:
-    found, periods = words(inquiry, query)[0], inquiry.periods.to_train(query.p)
+def _neighbours(study: Study, query: Address) -> Answer:
+    found, periods = terms(study, query)[0], study.periods(query.p)
     if query.every or query.whole or len(periods) <= _PERIODS_OF_NEIGHBOURS:
-        return neighbours(inquiry.models, found, periods, _NEIGHBOURS)
-    models = zip(periods, inquiry.models.of(periods), strict=True)
-    known = [period for period, model in models if any(word in model.index for word in found)]
-    table, notes = neighbours(
-        inquiry.models, found, spread(known or periods, _PERIODS_OF_NEIGHBOURS), _NEIGHBOURS
-    )
-    return Answer(table, [*notes, f"{table['period'].n_unique()} of the {len(periods)} periods are shown."])
+        return _answer(study.neighbours(found, periods=periods, top=_NEIGHBOURS))
+    shown = study.periods(periods, using=found, most=_PERIODS_OF_NEIGHBOURS)
+    table, notes = _answer(study.neighbours(found, periods=shown, top=_NEIGHBOURS))
+    return Answer(table, [*notes, Excerpt(shown=table["period"].n_unique(), of_periods=len(periods))])
 
 
-def _map(inquiry: Inquiry, query: Address) -> Answer:
-    return word_map(inquiry.models, _word(inquiry, query), inquiry.periods.to_train(query.p))
+def _map(study: Study, query: Address) -> Answer:
+    return _answer(study.map(_term(study, query), periods=query.p))
 
 
-def _timeline(inquiry: Inquiry, query: Address) -> Answer:
-    series = inquiry.periods.finer(compared_periods(inquiry, query.p))
-    return timelines(inquiry, series, words(inquiry, query)[0], None)
+def _timeline(study: Study, query: Address) -> Answer:
+    return _answer(study.timeline(terms(study, query)[0], periods=_series(study, query)))
 
 
-def _similarity(inquiry: Inquiry, query: Address) -> Answer:
-    first, *others = words(inquiry, query)[0]
+def _similarity(study: Study, query: Address) -> Answer:
+    first, *others = terms(study, query)[0]
     if not others:
         raise WordNotFound(f'Similarity takes two words. Lay another beside "{first}".')
-    return pair_timelines(
-        inquiry, inquiry.periods.finer(compared_periods(inquiry, query.p)), others, first, None
+    return _answer(study.timeline(others, against=first, periods=_series(study, query)))
+
+
+def _frequency(study: Study, query: Address) -> Answer:
+    return _answer(study.frequency(terms(study, query)[0], periods=_series(study, query, small=True)))
+
+
+def _stability(study: Study, query: Address) -> Answer:
+    return _answer(
+        study.stability(terms(study, query)[0], periods=query.p, top=_NEIGHBOURS, seeds=bool(query.seeds))
     )
 
 
-def _frequency(inquiry: Inquiry, query: Address) -> Answer:
-    return Answer(
-        frequency(
-            inquiry.texts, words(inquiry, query)[0], inquiry.periods.finer(inquiry.periods.to_count(query.p))
-        ),
-        [],
-    )
+def _senses(study: Study, query: Address) -> Answer:
+    return _answer(study.senses(_term(study, query), periods=_series(study, query, small=True)))
 
 
-def _stability(inquiry: Inquiry, query: Address) -> Answer:
-    found, periods = words(inquiry, query)[0], inquiry.periods.to_train(query.p)
-    return stability(inquiry.models, found, periods, Probe(top=_NEIGHBOURS, seeds=bool(query.seeds)))
+def _sense(study: Study, query: Address) -> Answer:
+    term, series = _term(study, query), _series(study, query, small=True)
+    sentences = study.sense_examples(term, query.sense or None, periods=series, top=_SENSE_EXAMPLES)
+    return Answer(with_sense_labels(_quoted(study, sentences).table, _senses(study, query).table), [])
 
 
-def _senses_of(inquiry: Inquiry, query: Address) -> Senses:
-    return Senses(inquiry, _word(inquiry, query), inquiry.periods.finer(inquiry.periods.to_count(query.p)))
+def _examples(study: Study, query: Address) -> Answer:
+    term = _term(study, query)
+    shown = study.periods(query.p, small=True, using=term, most=_PERIODS_OF_EXAMPLES)
+    return _quoted(study, study.examples(term, periods=shown, top=max(_EXAMPLES // len(shown), 1)))
 
 
-def _sense(inquiry: Inquiry, query: Address) -> Answer:
-    return Answer(
-        sense_sentences(inquiry, _senses_of(inquiry, query), query.sense or None, _SENSE_EXAMPLES), []
-    )
-
-
-def _examples(inquiry: Inquiry, query: Address) -> Answer:
-    word, periods = _word(inquiry, query), inquiry.periods.to_count(query.p)
-    used = set(frequency(inquiry.texts, [word], periods).filter(pl.col("count") > 0)["period"])
-    shown = spread([period for period in periods if period.label in used] or periods, _PERIODS_OF_EXAMPLES)
-    top = max(_EXAMPLES // len(shown), 1)
-    table, notes = examples(inquiry.texts, word, shown, top=top, every=False, near=None, offset=0)
-    return Answer(titled(inquiry, table), notes)
-
-
-def _concordance(inquiry: Inquiry, query: Address) -> Answer:
-    periods = [inquiry.periods.named(query.period)] if query.period else inquiry.periods.to_count(query.p)
+def _concordance(study: Study, query: Address) -> Answer:
+    """Several words, and the words of a wildcard, are read together as one concept."""
     top = _MOST_SENTENCES_DOWNLOADED if query.whole else PAGE_SIZE + 1
-    word, near = _word(inquiry, query), query.near or None
-    table, notes = examples(inquiry.texts, word, periods, top=top, every=True, near=near, offset=query.offset)
-    return Answer(titled(inquiry, table), notes)
+    word = "|".join(query.w) or _term(study, query)
+    periods, near = query.period or query.p, query.near or None
+    return _quoted(
+        study, study.examples(word, periods=periods, top=top, every=True, near=near, offset=query.offset)
+    )
 
 
 def _to_word(query: Address, row: dict[str, Any]) -> str:
@@ -192,14 +179,14 @@ QUESTIONS = {
     "changes": Question("What changed", _changes, "changes"),
     "size-frequency": Question(
         "Size of change against frequency",
-        lambda inquiry, query: Answer(ranked(inquiry, compared_periods(inquiry, query.p)).table, []),
+        lambda study, query: Answer(_ranking(study, query).table, []),
         "size-frequency",
         _to_word,
     ),
-    "corpus": Question(
-        "The corpus over time", lambda inquiry, _: overview.stats(inquiry.periods, "year"), "stats"
+    "corpus": Question("The corpus over time", lambda study, _: _answer(study.stats("year")), "stats"),
+    "periods": Question(
+        "Periods", lambda study, query: _answer(study.stats("period", periods=query.p)), "stats"
     ),
-    "periods": Question("Periods", lambda inquiry, query: period_sizes(inquiry, query.p), "stats"),
     "documents": Question("Documents", _documents, "documents"),
     "verdict": Question("Verdict", _verdict),
     "examples": Question("Typical sentences", _examples),
@@ -209,9 +196,7 @@ QUESTIONS = {
     "similarity": Question("Similarity", _similarity, "timeline"),
     "frequency": Question("Frequency", _frequency, "frequency", _to_sentences),
     "stability": Question("Stability of neighbours", _stability, "stability"),
-    "senses": Question(
-        "Senses", lambda inquiry, query: _senses_of(inquiry, query).shares(), "senses", _to_sense
-    ),
+    "senses": Question("Senses", _senses, "senses", _to_sense),
     "sense": Question("Sentences of a sense", _sense),
     "concordance": Question("Concordance", _concordance),
 }

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from wordtide.analysis.inquiry import Inquiry
 from wordtide.errors import InputError
 from wordtide.explorer.address import Address
+from wordtide.study import Study
 
 _PAGE_CHARACTERS = 20_000
 
@@ -21,12 +21,12 @@ class Reading:
     after: str
 
 
-def reading(inquiry: Inquiry, query: Address) -> Reading:
+def reading(study: Study, query: Address) -> Reading:
     """The page asked for, or the one on which `find` first occurs."""
-    rows = inquiry.corpus.catalogue.filter(id=query.id).to_dicts()
+    rows = study.documents().frame.filter(id=query.id).to_dicts()
     if not rows:
         raise InputError(f'There is no document "{query.id}". Choose one on the Documents page.')
-    text = inquiry.corpus.text(rows[0])
+    text = study.text(query.id)
     pages = [page.span() for page in re.finditer(rf"(?s).{{1,{_PAGE_CHARACTERS}}}\S{{0,100}}", text)] or [
         (0, 0)
     ]
@@ -34,5 +34,4 @@ def reading(inquiry: Inquiry, query: Address) -> Reading:
     number = sum(start <= found.start() for start, _ in pages) if found else min(query.page, len(pages))
     start, end = pages[number - 1]
     first, last = found.span() if found else (end, end)
-    facts = {name: value for name, value in rows[0].items() if not name.startswith("__")}
-    return Reading(facts, number, len(pages), text[start:first], text[first:last], text[last:end])
+    return Reading(rows[0], number, len(pages), text[start:first], text[first:last], text[last:end])

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import uvicorn
 
+from wordtide.arguments import public
 from wordtide.errors import SettingError
 from wordtide.explorer.app import create_app
 from wordtide.progress import note
@@ -34,6 +35,7 @@ def listen(port: int | None) -> socket.socket:
     return listening
 
 
+@public
 def serve(study: Study, *, port: int | None = None, browser: bool = True) -> bool:
     """Run the explorer until Ctrl-C. Gives False if some work, such as training, was still running then."""
     app = create_app(study)
@@ -41,7 +43,7 @@ def serve(study: Study, *, port: int | None = None, browser: bool = True) -> boo
     with listen(port) as listening:
         address = f"http://{LOOPBACK}:{listening.getsockname()[1]}/"
         note(f"Exploring {study.folder.name} at {address} Press Ctrl-C to stop.")
-        app.state.desk.warm_up()
+        app.state.background.warm_up()
         if browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         # In a thread of its own, the server also runs inside a notebook, which has an event loop already.
@@ -52,4 +54,4 @@ def serve(study: Study, *, port: int | None = None, browser: bool = True) -> boo
                 time.sleep(0.2)
         server.should_exit = True
         serving.join()
-    return not app.state.desk.busy
+    return not app.state.background.busy

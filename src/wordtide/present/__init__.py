@@ -1,1 +1,1 @@
-"""Tables -> terminal, files, charts and the report."""
+"""Tables -> terminal, files and charts, and what pages share."""

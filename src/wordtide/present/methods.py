@@ -81,9 +81,12 @@ def _vectors(training: Training, periods: Sequence[Period]) -> str:
         f"minimum count {training.min_count}",
     ]
     if training.model != "ppmi":
-        settings += ["hierarchical softmax"] * training.hierarchical
-        settings += [f"{training.negatives} negative samples"] * bool(training.negatives)
-        settings += [f"character n-grams of {training.minn} to {training.maxn}"] * bool(training.maxn)
+        if training.hierarchical:
+            settings.append("hierarchical softmax")
+        if training.negatives:
+            settings.append(f"{training.negatives} negative samples")
+        if training.maxn:
+            settings.append(f"character n-grams of {training.minn} to {training.maxn}")
         settings += [f"subsampling {training.sample:g}", f"learning rate {training.rate:g}"]
         settings += [f"epochs: {extent('epochs')}", f"independent runs: {extent('replicates')}"]
     return f"We trained {_MODELS[training.model]} vectors for each period ({', '.join(settings)})."
@@ -91,17 +94,15 @@ def _vectors(training: Training, periods: Sequence[Period]) -> str:
 
 def _neighbours(training: Training, periods: Sequence[Period]) -> str:
     actual = adapted(training, periods[0].tokens)
-    added = f"Each word's output vector was added to its vector with a weight of {actual.context_weight:g}. "
-    steadied = (
-        f", averaged over the runs, among the words with {neighbours.STEADY_USES} uses or more in the period "
-        f"(and at least its {neighbours.FEWEST_CANDIDATES:,} commonest)"
-    )
-    return (
-        added * bool(actual.context_weight and training.model != "ppmi")
-        + "Neighbours are ranked by cosine similarity"
-        + steadied * (actual.replicates != 1)
-        + "."
-    )
+    text = "Neighbours are ranked by cosine similarity"
+    if actual.context_weight and training.model != "ppmi":
+        text = f"Each word's output vector was added to its vector with a weight of {actual.context_weight:g}. {text}"
+    if actual.replicates != 1:
+        text += (
+            f", averaged over the runs, among the words with {neighbours.STEADY_USES} uses or more in the period "
+            f"(and at least its {neighbours.FEWEST_CANDIDATES:,} commonest)"
+        )
+    return f"{text}."
 
 
 def commands(inquiry: Inquiry, selections: Sequence[str], unit: str | None) -> list[str]:
@@ -110,9 +111,13 @@ def commands(inquiry: Inquiry, selections: Sequence[str], unit: str | None) -> l
     tables = [f"TABLE{number}" for number in range(1, len(manifest.tables) + 1)]
     adding = [part for table in (["TABLE"] if len(tables) == 1 else tables) for part in ("--metadata", table)]
     adding += ["--date-column", manifest.date_column] if manifest.date_column else []
-    training = flags(plan) + ["--phrases", "PHRASES"] * bool(plan.wording.phrases)
-    training += ["--merge", "MERGES"] * bool(plan.wording.merges)
-    training += ["--periods", *plan.periods] * bool(plan.periods)
+    training = flags(plan)
+    if plan.wording.phrases:
+        training += ["--phrases", "PHRASES"]
+    if plan.wording.merges:
+        training += ["--merge", "MERGES"]
+    if plan.periods:
+        training += ["--periods", *plan.periods]
     # With =, an id may start with a dash.
     verdicts = [
         f"--{'use' if status == 'used' else 'set-aside'}={name}"
@@ -134,4 +139,5 @@ def _inputs(inquiry: Inquiry) -> list[list[str]]:
     catalogue = inquiry.corpus.catalogue
     dated = catalogue.filter(date_source="option").select("year_from", "year_to")
     dates = [span_label(*span) for span in sorted(dated.unique().rows())]
-    return [["TEXTS"]] * (len(dated) < len(catalogue)) + [[f"TEXTS_{date}", "--date", date] for date in dates]
+    inputs = [[f"TEXTS_{date}", "--date", date] for date in dates]
+    return [["TEXTS"], *inputs] if len(dated) < len(catalogue) else inputs

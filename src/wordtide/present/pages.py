@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from wordtide import __version__
 from wordtide.cache import Cache
+from wordtide.corpus.tokenise import plain
 from wordtide.present import charts
 from wordtide.present.charts.style import COLOURS
 from wordtide.present.terminal import year
@@ -48,3 +49,22 @@ def figure(kind: str, frame: pl.DataFrame, width: int, cache: Cache | None = Non
     return Markup(
         cache.table("figure", spec, lambda: pl.DataFrame({"svg": [charts.inline_svg(spec)]})).item()
     )
+
+
+def titled(sentences: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
+    """The sentences with their documents' titles, where the metadata has any."""
+    if "title" not in documents.columns:
+        return sentences
+    return sentences.join(
+        documents.select("title", document="id"), on="document", how="left", maintain_order="left"
+    )
+
+
+def with_sense_labels(sentences: pl.DataFrame, shares: pl.DataFrame) -> pl.DataFrame:
+    return sentences.join(shares.select("sense", "label").unique(), on="sense", maintain_order="left")
+
+
+def containing(text: str, *columns: str) -> pl.Expr:
+    """Whether any of the columns holds the text, whatever the case and accents."""
+    cells = (plain(pl.col(column).cast(pl.String).fill_null("")) for column in columns)
+    return pl.any_horizontal(cell.str.contains(plain(pl.lit(text)), literal=True) for cell in cells)

@@ -3,13 +3,16 @@
 import html
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 
 import polars as pl
 
+from wordtide.arguments import public
 from wordtide.errors import SettingError
 from wordtide.facts import Caution, Note, Sample, Scope, Unit, fact_in, facts_in, written
+from wordtide.keywords import for_caller
 from wordtide.present import charts, tables, terminal
 from wordtide.present.rows import Row
 
@@ -30,7 +33,7 @@ class Result(Generic[RowType]):
         """The table, as a Polars data frame."""
         self.facts = list(notes)
         """The values that `notes` is written from. A remark that holds no value is there as a string."""
-        self.notes = written(notes)
+        self.notes = [*map(for_caller, written(notes))]
         """What the reader should know, in sentences."""
 
     @property
@@ -52,7 +55,11 @@ class Result(Generic[RowType]):
     @property
     def warnings(self) -> list[Caution]:
         """Reasons for doubt, each with its `problem` and `remedy`."""
-        return facts_in(self.facts, Caution)
+        cautions = facts_in(self.facts, Caution)
+        return [
+            replace(each, problem=for_caller(each.problem), remedy=for_caller(each.remedy))
+            for each in cautions
+        ]
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -93,16 +100,19 @@ class Result(Generic[RowType]):
 
         return pandas.DataFrame(self.frame.to_dict(as_series=False))
 
+    @public
     def save(self, path: str | PathLike[str]) -> None:
         """Write the table as .csv, .json, .xlsx, .parquet, .md or .tex."""
         tables.write_table(self.frame, path)
 
+    @public
     def chart(self) -> Any:
         """The result as an Altair chart."""
         import altair
 
         return altair.Chart.from_dict(self._spec())
 
+    @public
     def plot(self, path: str | PathLike[str]) -> None:
         """Draw the chart as .svg, .png, .pdf or .html."""
         charts.save_chart(self._spec(), path)

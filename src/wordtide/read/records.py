@@ -74,7 +74,7 @@ def documents_from(
         if not text and not columns_named(names, TEXT_COLUMNS):
             raise InputError(
                 f'There is no column called "text" among: {", ".join(names)}. '
-                "Name the one that holds the texts with --text-column (text_column= in Python)."
+                "Name the one that holds the texts with --text-column."
             )
     for item in chain(start, items):
         yield _from_record(flatten(item), text, date) if isinstance(item, Mapping) else _from_item(item)

@@ -1,22 +1,37 @@
 """Study, the one public object."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
 from typing import Any, Unpack
 
 from wordtide.analysis.changes.ranking import DEFAULT_MEASURE, Listing, changes
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.vectors.procrustes import consensus
+from wordtide.analysis.vectors.export import in_one_space
 from wordtide.analysis.vectors.training import train_periods
+from wordtide.arguments import public, public_methods
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.opening import editing, existing
-from wordtide.options import AddOptions, AnalyseOptions, TrainOptions, given, plan_from
+from wordtide.corpus.periods import Period
+from wordtide.corpus.queries import Asked, Term
+from wordtide.embed.vectors import Vectors
+from wordtide.options import AddOptions, AnalyseOptions, TrainOptions, plan_from
 from wordtide.present.destination import file_to_write
 from wordtide.present.result import Result
 from wordtide.present.rows import ChangeRow, PeriodRow
 from wordtide.read.lists import listed, paired, words_or_file
 from wordtide.settings import Kind
-from wordtide.study.base import Location, flat
+from wordtide.study.base import (
+    Count,
+    Location,
+    Selection,
+    Selections,
+    Words,
+    chosen,
+    labels,
+    queries,
+)
 from wordtide.study.controls import ControlMethods
 from wordtide.study.papers import PaperMethods
 from wordtide.study.senses import SenseMethods
@@ -24,13 +39,32 @@ from wordtide.study.texts import TextMethods
 from wordtide.study.viewing import ViewingMethods
 from wordtide.study.words import WordMethods
 
+__all__ = ["Period", "Study", "Term"]
 
+
+@public_methods
 class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods, ViewingMethods):
-    """A folder of dated texts, and of everything worked out from them. `add` creates it."""
+    """A folder of dated texts, and of everything worked out from them. `add` creates it.
+
+    A selection is years ("1980-1999", "1946-", "1990s", 1885 or (1900, 1948)), a group ("party=Labour"),
+    "all", or several of those joined by commas. A wrong argument raises a `WordtideError`.
+
+    Parameters
+    ----------
+    folder : where the study is kept
+    jobs : how many cores to use, all by default. It never changes a result
+    cluster : the address of a Dask scheduler whose workers see the same folders
+
+    >>> study = Study("speeches")
+    """
 
     @classmethod
+    @public
     def demo(cls, folder: Location = "wordtide-demo", *, jobs: int | None = None) -> "Study":
-        """A study of the State of the Union addresses, 1790-1899 against 1946 on."""
+        """A study of the State of the Union addresses, 1790-1899 against 1946 on, made in `folder` on `jobs` cores.
+
+        >>> Study.demo().changes()
+        """
         from wordtide.corpus import demo
 
         study = cls(folder, jobs=jobs)
@@ -41,19 +75,27 @@ class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods
     def train(self, *, recipe: str | None = None, **options: Unpack[TrainOptions]) -> Result[PeriodRow]:
         """Train each period's vectors, and remember the periods and settings for later calls.
 
-        The usual options are `periods`, `every`, `lemmas` and `seed`. `wordtide train --help` describes them all.
-        """
-        return self._train(recipe, given(options, TrainOptions), with_pooled=False)
+        Parameters
+        ----------
+        recipe : a named set of settings: "barzokas", "tahmasebi" or "default"
+        periods : selections, or `every` for equal periods of so many years. Chosen unless given
+        options : such as `lemmas`, `dim` and `seed`. `wordtide train --help` describes them all
 
-    def _train(self, recipe: str | None, chosen: dict[str, Any], *, with_pooled: bool) -> Result[PeriodRow]:
-        if "periods" in chosen:
-            chosen["periods"] = tuple(dict.fromkeys(flat([chosen["periods"]])))
-        if "phrases" in chosen:
-            chosen["phrases"] = tuple(listed(chosen["phrases"]))
-        if "merge" in chosen:
-            chosen["merges"] = tuple(paired(chosen["merge"]))
+        >>> study.train(periods=[(1900, 1949), (1950, 1999)])
+        """
+        return self._train(recipe, dict(options), with_pooled=False)
+
+    def _train(self, recipe: str | None, options: dict[str, Any], *, with_pooled: bool) -> Result[PeriodRow]:
+        if "periods" in options:
+            options["periods"] = tuple(dict.fromkeys(labels(options["periods"])))
+        if "within" in options:
+            options["within"] = ",".join(labels(options["within"]))
+        if "phrases" in options:
+            options["phrases"] = tuple(listed(options["phrases"]))
+        if "merge" in options:
+            options["merges"] = tuple(paired(options["merge"]))
         with editing(existing(self.folder)) as manifest:
-            plan = plan_from(manifest.plan, recipe, chosen)
+            plan = plan_from(manifest.plan, recipe, options)
             answer = train_periods(
                 Inquiry(Corpus(self.folder, manifest), plan, self.executor), with_pooled=with_pooled
             )
@@ -62,39 +104,87 @@ class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods
 
     def changes(
         self,
-        *selections: str,
-        top: int | None = None,
+        *selections: Selections,
+        periods: Selections = None,
+        top: Count | None = None,
         all: bool = False,
         kind: Kind | None = None,
-        words: Location | Iterable[str] | None = None,
+        words: Location | Words | None = None,
         measure: str = DEFAULT_MEASURE,
         unit: str | None = None,
         model: str | None = None,
+        neighbours: bool = True,
     ) -> Result[ChangeRow]:
-        """The words that changed between two selections, or over the study's periods.
+        """The words that changed. By default, the leading findings of each kind.
 
-        By default, the leading findings of each kind. `top` gives that many ordinary words, and `all` every row.
+        Parameters
+        ----------
+        selections, periods : the periods or groups to compare; the study's periods by default
+        top : list this many words of one kind, changed or not
+        all : list every scored word
+        kind : "word", "name", "number", "new" or "lost"
+        words : list these words, or those in this file
+        measure : "default" has a test. "procrustes", "local" and "second-order" compare the periods' vectors,
+            and "apd", "prototype" and "jsd" single uses
+        unit : the column whose values each get one vote; by default the author, else the document
+        model : a Hugging Face encoder, by name or folder
+        neighbours : add the neighbours gained and lost, for which each period is trained
+
+        >>> study.changes((1900, 1948), (1950, 1998), top=10)
         """
-        listing = Listing(top=top, all=all, kind=kind, words=None if words is None else words_or_file(words))
+        listing = Listing(top=top, all=all, kind=kind, words=_listed_words(words), neighbours=neighbours)
         return Result(
             "changes",
-            *changes(self.inquiry, flat(selections), listing, measure=measure, unit=unit, model=model),
+            *changes(
+                self.inquiry,
+                chosen(*selections) + chosen(periods),
+                listing,
+                measure=measure,
+                unit=unit,
+                model=model,
+            ),
         )
 
-    def export(self, period: str, path: Location) -> None:
-        """Write a period's vectors as word2vec text (.vec) or binary (.bin)."""
+    def vectors(self, period: Selection, aligned: bool = False) -> Vectors:
+        """A period's vectors: `.words`, commonest first, and `.matrix`, a NumPy array with a row for each.
+
+        Parameters
+        ----------
+        period : any selection. It is trained if need be
+        aligned : turn them into the space of the study's last period, so that periods can be compared
+
+        >>> study.vectors("1900-1949", aligned=True).matrix.shape
+        """
+        inquiry = self.inquiry
+        series = [inquiry.periods.trainable(chosen(period)[0])]
+        if aligned:
+            planned = inquiry.periods.ample
+            names = [each.imported or each.key for each in planned]
+            own = series[0].imported or series[0].key
+            series = planned[names.index(own) :] if own in names else [*series, planned[-1]]
+        vectors = deque(in_one_space(inquiry.models, series), maxlen=1)[0]
+        return replace(vectors, words=list(vectors.words), matrix=vectors.matrix.copy())
+
+    def export(self, period: Selection, path: Location) -> None:
+        """Write the vectors of a `period` to a `path` that ends in .vec, for word2vec's text, or in .bin.
+
+        >>> study.export("1950-1999", "late.vec")
+        """
         from wordtide.embed.files import ENDINGS, write_vectors
 
-        target, inquiry = file_to_write(path, ENDINGS), self.inquiry
-        write_vectors(consensus(inquiry.models.of([inquiry.periods.trainable(period)])[0]), target)
+        target = file_to_write(path, ENDINGS)
+        write_vectors(self.vectors(period), target)
 
     def analyse(
         self, *inputs: Any, recipe: str | None = None, **options: Unpack[AnalyseOptions]
     ) -> Result[ChangeRow]:
-        """Add, train, find the changes and write the report, in one call."""
-        chosen = given(options, AnalyseOptions)
+        """Add the `inputs`, train, find the changes and write the report. `recipe` and `options` are as for those.
+
+        >>> Study("again").analyse("texts", language="en", periods=["1900-1949", "1950-"], epochs=1)
+        """
+        given: dict[str, Any] = dict(options)
         adding, training = (
-            {k: v for k, v in chosen.items() if k in known.__annotations__}
+            {k: v for k, v in given.items() if k in known.__annotations__}
             for known in (AddOptions, TrainOptions)
         )
         notes = (
@@ -105,3 +195,13 @@ class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods
         return Result(
             found.kind, found.frame, [*notes, *found.facts, f"The report is {self.report(senses=False)}"]
         )
+
+
+def _listed_words(words: Any) -> Sequence[Asked] | None:
+    """The words in a file, those typed, or terms that are already resolved."""
+    if words is None:
+        return None
+    if isinstance(words, str | PathLike):
+        return words_or_file(words)
+    asked = queries(words)
+    return [word for each in asked for word in ([each] if isinstance(each, Term) else words_or_file([each]))]

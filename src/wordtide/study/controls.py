@@ -1,39 +1,73 @@
 """Study's methods that put the method itself to the test."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from wordtide.analysis.changes.evidence import evidence
 from wordtide.analysis.changes.ranking import DEFAULT_MEASURE, compared_periods
+from wordtide.arguments import Range, public
 from wordtide.evaluate.gold import score_gold
 from wordtide.facts import Answer
 from wordtide.jobs import Executor
 from wordtide.present.result import Result
 from wordtide.present.rows import Row
 from wordtide.read.lists import paired
-from wordtide.settings import check_range
-from wordtide.study.base import Location, StudyBase, flat
+from wordtide.study.base import Location, Selections, StudyBase, about, chosen
 
 
 class ControlMethods(StudyBase):
-    def check(self, *selections: str, splits: int | None = None, unit: str | None = None) -> Result[Row]:
-        """How often these texts raise a false alarm, and how frequent a word must be for a change to show."""
-        check_range("splits", splits, 1, 10_000)
+    def check(
+        self,
+        *selections: Selections,
+        periods: Selections = None,
+        splits: Annotated[int, Range(1, 10_000)] | None = None,
+        unit: str | None = None,
+    ) -> Result[Row]:
+        """How often these texts raise a false alarm, and how frequent a word must be for a change to show.
+
+        Parameters
+        ----------
+        selections, periods : the periods or groups to compare; the study's periods by default
+        splits : how many random splits to try; 10 to 40 by default, fewer for more text
+        unit : the column whose values each get one vote; by default the author, else the document
+
+        >>> study.check(splits=2)
+        """
         inquiry = self.inquiry
-        periods = compared_periods(inquiry, flat(selections))
+        compared = compared_periods(inquiry, chosen(*selections) + chosen(periods))
 
         def make() -> Answer:
             from wordtide.evaluate.controls import check
 
-            return check(*evidence(inquiry, periods, unit), splits=splits, mapper=inquiry.mapper("Checking"))
+            return check(*evidence(inquiry, compared, unit), splits=splits, mapper=inquiry.mapper("Checking"))
 
-        return Result("check", *inquiry.results.answer("check", (periods, splits, unit), make))
+        return about(compared, "check", inquiry.results.answer("check", (compared, splits, unit), make))
 
-    def evaluate_gold(self, gold: Any, *selections: str, measure: str = DEFAULT_MEASURE) -> Result[Row]:
-        """Score the study's changes against a table of words and human scores, given as a file or as pairs."""
-        return Result("agreement", *score_gold(self.inquiry, flat(selections), paired(gold), measure))
+    def evaluate_gold(
+        self,
+        gold: Location | Iterable[Any],
+        *selections: Selections,
+        periods: Selections = None,
+        measure: str = DEFAULT_MEASURE,
+    ) -> Result[Row]:
+        """Score the study's changes against people's judgements.
+
+        Parameters
+        ----------
+        gold : words with their scores, as a file, a dict or pairs
+        selections, periods : the periods or groups to compare; the study's periods by default
+        measure : as for `changes`
+
+        >>> study.evaluate_gold({"mouse": 1, "ship": 0, "cheese": 0})
+        """
+        return Result(
+            "agreement",
+            *score_gold(self.inquiry, chosen(*selections) + chosen(periods), paired(gold), measure),
+        )
 
 
+@public
 def evaluate_semeval(
     folder: Location,
     answers: Location = "semeval-answers",

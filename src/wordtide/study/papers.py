@@ -3,24 +3,38 @@
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Annotated
 
 import polars as pl
 
 from wordtide.analysis.changes.gained_lost import MOST_ROWS, with_neighbours
-from wordtide.analysis.changes.ranking import VECTOR_MEASURES, compared_periods, ranked
+from wordtide.analysis.changes.ranking import compared_periods, ranked
 from wordtide.analysis.vectors import stability as steadiness
 from wordtide.analysis.vectors.neighbour_table import neighbour_table
 from wordtide.analysis.vectors.procrustes import consensus
+from wordtide.arguments import Range, public
 from wordtide.corpus.periods import Period
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import SettingError
 from wordtide.evaluate import intrinsic, quality
 from wordtide.present.result import Result
 from wordtide.present.rows import Row
-from wordtide.settings import check_range
-from wordtide.study.base import Location, StudyBase, Words, flat
+from wordtide.settings import VectorMeasure
+from wordtide.study.base import (
+    Count,
+    Location,
+    Selection,
+    Selections,
+    StudyBase,
+    Words,
+    about,
+    chosen,
+    flat,
+    queries,
+)
 
 Locations = Location | Iterable[Location]
+_Top = Annotated[int, Range(1, 1000)]
 
 
 class StabilityRow(Row):
@@ -36,7 +50,8 @@ class PaperMethods(StudyBase):
     def stability(
         self,
         *words: Words,
-        period: Words | None = None,
+        periods: Selections = None,
+        period: Selections = None,
         top: int = 10,
         summary: bool = False,
         all: bool = False,
@@ -47,45 +62,68 @@ class PaperMethods(StudyBase):
     ) -> Result[StabilityRow]:
         """The Jaccard overlap of each word's top neighbours with the period before, and with another seed.
 
-        `all` takes every word whose mean uses in a period lie between `min_uses` and `max_uses`.
-        `frequencies` names tables, such as Korp's, to show in place of the study's own counts.
+        Parameters
+        ----------
+        words : in any case, with `*` and `?` as wildcards
+        periods, period : selections to use instead of the study's periods
+        top : how many neighbours to compare
+        summary : give one row for each word
+        all, min_uses, max_uses : take every word whose mean uses in a period lie within these limits
+        seeds : train each period again with another seed, to show the noise
+        frequencies : tables, such as Korp's, to show in place of the study's own counts
+
+        >>> study.stability("mouse", seeds=False)
         """
         if all and words:
             raise SettingError("--all takes every word, and words were named too. Give one or the other.")
         probe = steadiness.Probe(top=top, seeds=seeds, min_uses=min_uses, max_uses=max_uses)
-        tables = _paths(frequencies)
-        answer = steadiness.stability(
-            self.inquiry.models, None if all else flat(words), self._periods(period), probe
-        )
+        tables, trained = _paths(frequencies), self._trained(period, periods)
+        answer = steadiness.stability(self.inquiry.models, None if all else queries(*words), trained, probe)
         if tables:
             from wordtide.analysis.vectors.frequency_table import read_frequencies, with_frequencies
 
             answer = with_frequencies(self.inquiry.texts, answer, pl.concat(map(read_frequencies, tables)))
         if summary:
-            return Result("stability-summary", steadiness.summary(answer.table), answer.notes)
-        return Result("stability", *answer)
+            return about(
+                trained, "stability-summary", answer._replace(table=steadiness.summary(answer.table))
+            )
+        return about(trained, "stability", answer)
 
-    def neighbour_table(self, *words: Words, top: int = 10) -> Result[Row]:
-        """Each word's neighbours on one line for each period, and on a last line for all the text."""
-        check_range("top", top, 1, 1000)
-        return Result("neighbour-table", *neighbour_table(self.inquiry, flat(words), top))
+    def neighbour_table(self, *words: Words, top: _Top = 10) -> Result[Row]:
+        """The `top` neighbours of the `words`, on one line for each period and a last line for all the text.
 
-    def spellings(self, *words: Words, top: int | None = None) -> Result[Row]:
-        """Old spellings and OCR errors to merge, commonest first, in a table for `train(merge=...)`."""
+        >>> study.neighbour_table("mouse").save("mouse.tex")
+        """
+        return Result("neighbour-table", *neighbour_table(self.inquiry, queries(*words), top))
+
+    def spellings(self, *words: Words, top: Count | None = None) -> Result[Row]:
+        """Old spellings and OCR errors, for `train(merge=...)`: the `top` commonest, or those of some `words`.
+
+        >>> study.spellings().save("merges.csv")
+        """
         from wordtide.analysis.words.spellings import spellings
 
-        check_range("top", top, 1, 10**9)
-        table, notes = spellings(self.inquiry, flat(words))
+        table, notes = spellings(self.inquiry, queries(*words))
         return Result("spellings", table[:top], notes)
 
-    def review(self, *selections: str, top: int = 100, measure: str = "procrustes") -> Result[Row]:
-        """The top words with 20 neighbours in each period, and blank columns for a reader's verdict."""
-        check_range("top", top, 1, 1000)
-        if measure not in VECTOR_MEASURES:
-            raise SettingError(
-                f'review has no measure "{measure}". Choose from: {", ".join(VECTOR_MEASURES)}.'
-            )
-        pair = compared_periods(self.inquiry, flat(selections), measure)
+    def review(
+        self,
+        *selections: Selections,
+        periods: Selections = None,
+        top: _Top = 100,
+        measure: VectorMeasure = "procrustes",
+    ) -> Result[Row]:
+        """The top words with 20 neighbours in each period, and blank columns for a reader's verdict.
+
+        Parameters
+        ----------
+        selections, periods : the periods or groups to compare; the study's periods by default
+        top : how many words to list
+        measure : "procrustes", "local" or "second-order"
+
+        >>> study.review(top=20).save("review.xlsx")
+        """
+        pair = compared_periods(self.inquiry, chosen(*selections) + chosen(periods), measure)
         scores, notes = ranked(self.inquiry, pair, measure)
         parts = scores.head(top).iter_slices(MOST_ROWS)
         table = pl.concat(with_neighbours(self.inquiry, part, pair) for part in parts)
@@ -99,65 +137,107 @@ class PaperMethods(StudyBase):
         return Result("review", sheet, notes)
 
     def export_aligned(
-        self, folder: Location, *, period: Words | None = None, binary: bool = False
+        self, folder: Location, *, periods: Selections = None, period: Selections = None, binary: bool = False
     ) -> Result[Row]:
-        """Write a word2vec file for each period, all turned into the space of the last."""
+        """Write a word2vec file for each period, all turned into the space of the last.
+
+        Parameters
+        ----------
+        folder : gets the files, each named after its period
+        periods, period : selections to use instead of the study's periods
+        binary : write .bin instead of .vec
+
+        >>> study.export_aligned("aligned")
+        """
         from wordtide.analysis.vectors.export import export_aligned
 
         suffix = ".bin" if binary else ".vec"
         return Result(
-            "aligned", *export_aligned(self.inquiry.models, self._periods(period), _paths(folder)[0], suffix)
+            "aligned",
+            *export_aligned(self.inquiry.models, self._trained(period, periods), _paths(folder)[0], suffix),
         )
 
     def import_vectors(
-        self, *files: Locations, name: Words = (), as_periods: bool = False, limit: int | None = None
+        self,
+        *files: Locations,
+        name: Words = (),
+        as_periods: bool = False,
+        limit: Annotated[int, Range(2, 10**9)] | None = None,
     ) -> Result[Row]:
-        """Keep other tools' vectors under names that work as periods do. `limit` keeps the first words."""
+        """Keep other tools' vectors under names that work as periods do.
+
+        Parameters
+        ----------
+        files : word2vec text or binary, GloVe, or fastText's .vec or .bin
+        name : one for each file; the files' own names by default
+        as_periods : make them the study's periods
+        limit : keep only the first so many words of each
+
+        >>> study.import_vectors("other.vec", name="pretrained")
+        """
         from wordtide.analysis.vectors.imported import import_vectors
 
-        check_range("limit", limit, 2, 10**9)
         answer = import_vectors(self.folder, _paths(*files), flat([name]), as_periods=as_periods, limit=limit)
         return Result("imported", *answer)
 
     def sweep(
         self,
-        period: str = "all",
+        period: Selection = "all",
         *,
-        vary: Mapping[str, Sequence[object]] | None = None,
+        vary: Mapping[str, Sequence[object]] | Iterable[str] | None = None,
         similarity: Locations = (),
         analogy: Locations = (),
     ) -> Result[Row]:
-        """Training time and quality as each setting changes alone, as in `vary={"dim": [200, 300]}`."""
-        from wordtide.evaluate.sweep import TABLE_7, sweep
+        """Training time and quality as each setting changes alone.
 
+        Parameters
+        ----------
+        period : the selection to train on
+        vary : settings and their values; by default those of Table 7 in Barzokas et al. (2020)
+        similarity, analogy : files of test sets to score on
+
+        >>> study.sweep("1950-", vary={"dim": [16, 32]})
+        """
+        from wordtide.evaluate.sweep import TABLE_7, grid_from, sweep
+
+        grid = vary if isinstance(vary, Mapping) else grid_from(flat([vary]))
         sets: list[tuple[quality.Scorer, Path]] = [
             (intrinsic.similarity, path) for path in _paths(similarity)
         ]
         sets += [(intrinsic.analogies, path) for path in _paths(analogy)]
         return Result(
-            "sweep", *sweep(self.inquiry, self.inquiry.periods.trainable(period), vary or TABLE_7, sets)
+            "sweep",
+            *sweep(self.inquiry, self.inquiry.periods.trainable(chosen(period)[0]), grid or TABLE_7, sets),
         )
 
-    def evaluate_similarity(self, *sets: Locations, period: str = "all") -> Result[Row]:
-        """Spearman's correlation between a period's cosines and people's scores for pairs of words."""
-        return evaluate_similarity(self._vectors(period), *sets)
+    def evaluate_similarity(self, *sets: Locations, period: Selection = "all") -> Result[Row]:
+        """Spearman's correlation of the cosines in a `period` with `sets`, files of lines: word, word, score.
 
-    def evaluate_analogy(self, *sets: Locations, period: str = "all") -> Result[Row]:
-        """The share of analogies that a period's vectors solve."""
-        return evaluate_analogy(self._vectors(period), *sets)
+        >>> study.evaluate_similarity("pairs.txt")
+        """
+        return evaluate_similarity(self._consensus(period), *sets)
 
-    def _periods(self, chosen: Words | None) -> list[Period]:
-        return self.inquiry.periods.to_train(dict.fromkeys(flat([chosen])))
+    def evaluate_analogy(self, *sets: Locations, period: Selection = "all") -> Result[Row]:
+        """The share of analogies that the vectors of a `period` solve, in `sets`, files of lines: a, b, c, d.
 
-    def _vectors(self, period: str) -> Vectors:
-        return consensus(self.inquiry.models.of(self._periods(period))[0])
+        >>> study.evaluate_analogy("analogies.txt")
+        """
+        return evaluate_analogy(self._consensus(period), *sets)
+
+    def _trained(self, period: Selections, periods: Selections) -> list[Period]:
+        return self.inquiry.periods.to_train(dict.fromkeys(chosen(period) + chosen(periods)))
+
+    def _consensus(self, period: Selection) -> Vectors:
+        return consensus(self.inquiry.models.of(self._trained(period, None))[0])
 
 
+@public
 def evaluate_similarity(vectors: Vectors | Location, *sets: Locations) -> Result[Row]:
     """Score vectors, or a file of them, on files of lines: word, word, score."""
     return Result("quality", *quality.scored(_loaded(vectors), intrinsic.similarity, _paths(*sets)))
 
 
+@public
 def evaluate_analogy(vectors: Vectors | Location, *sets: Locations) -> Result[Row]:
     """Score vectors, or a file of them, on files of lines: a, b, c, d."""
     return Result("quality", *quality.scored(_loaded(vectors), intrinsic.analogies, _paths(*sets)))

@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wordtide.arguments import public
+from wordtide.corpus.periods import Chosen
 from wordtide.present.result import Result
 from wordtide.present.rows import ExampleRow, Row
 from wordtide.settings import check_range
-from wordtide.study.base import Location, StudyBase, Words, flat
+from wordtide.study.base import Count, Location, Selections, StudyBase, Word, Words, chosen, flat, queries
 
 if TYPE_CHECKING:
     from wordtide.analysis.senses.tracking import Senses
@@ -31,52 +33,91 @@ class SenseExampleRow(ExampleRow):
 
 class SenseMethods(StudyBase):
     def senses(
-        self, word: str, period: Words | None = None, model: str | None = None, unit: str | None = None
+        self,
+        word: Word,
+        period: Selections = None,
+        model: str | None = None,
+        unit: str | None = None,
+        *,
+        periods: Selections = None,
     ) -> Result[SenseRow]:
-        """A word's senses, each one's share of each period, and which were gained or lost."""
-        return Result("senses", *self._senses(word, period, model, unit).shares())
+        """A word's senses, each one's share of each period, and which were gained or lost.
+
+        Parameters
+        ----------
+        word : a word, a phrase or a concept
+        periods, period : selections to use instead of the study's periods
+        model : a Hugging Face encoder, by name or folder; by default one is learnt from the study
+        unit : the column whose values each get one vote; by default the author, else the document
+
+        >>> study.senses("mouse").plot("senses.svg")
+        """
+        return Result("senses", *self._senses(word, chosen(period) + chosen(periods), model, unit).shares())
 
     def sense_examples(
         self,
-        word: str,
+        word: Word,
         sense: int | None = None,
-        period: Words | None = None,
-        top: int = 5,
+        period: Selections = None,
+        top: Count = 5,
         *,
+        periods: Selections = None,
         model: str | None = None,
         unit: str | None = None,
     ) -> Result[SenseExampleRow]:
-        """The `top` sentences most typical of one sense, or of each."""
-        check_range("top", top, 1, 10**9)
-        return Result("sense_examples", *self._senses(word, period, model, unit).examples(sense, top))
+        """The `top` sentences most typical of one `sense`, or of each. The rest is as for `senses`.
+
+        >>> study.sense_examples("mouse", sense=1)
+        """
+        return Result(
+            "sense_examples",
+            *self._senses(word, chosen(period) + chosen(periods), model, unit).examples(sense, top),
+        )
 
     def sense_uses(
-        self, word: str, period: Words | None = None, model: str | None = None, unit: str | None = None
+        self,
+        word: Word,
+        period: Selections = None,
+        model: str | None = None,
+        unit: str | None = None,
+        *,
+        periods: Selections = None,
     ) -> Result[SenseExampleRow]:
-        """Every use of a word with its sense."""
-        return Result("sense_uses", *self._senses(word, period, model, unit).uses())
+        """Every use of a word with its sense. The parameters are as for `senses`.
+
+        >>> study.sense_uses("mouse").save("uses.csv")
+        """
+        return Result("sense_uses", *self._senses(word, chosen(period) + chosen(periods), model, unit).uses())
 
     def export_uses(
-        self, folder: Location, *words: Words, period: Words | None = None, top: int = 100
+        self,
+        folder: Location,
+        *words: Words,
+        periods: Selections = None,
+        period: Selections = None,
+        top: Count = 100,
     ) -> Result[Row]:
-        """Write `top` uses of each word from each period in the DWUG layout, for annotation."""
+        """Write `top` uses of the `words` from each of the `periods` to a `folder` in the DWUG layout, for annotation.
+
+        >>> study.export_uses("to-annotate", "mouse", top=20)
+        """
         from wordtide.evaluate.dwug_files import export_uses
 
-        check_range("top", top, 1, 10**9)
         inquiry = self.inquiry
-        periods = inquiry.periods.to_count(flat([period]))
-        return Result("exported", *export_uses(inquiry, flat(words), periods, top, Path(folder).expanduser()))
+        counted = inquiry.periods.to_count(chosen(period) + chosen(periods))
+        return Result("exported", *export_uses(inquiry, flat(words), counted, top, Path(folder).expanduser()))
 
-    def _senses(self, word: str, period: Words | None, model: str | None, unit: str | None) -> "Senses":
+    def _senses(self, word: Word, selections: list[Chosen], model: str | None, unit: str | None) -> "Senses":
         from wordtide.analysis.senses.encoders import study_model
         from wordtide.analysis.senses.tracking import Senses
 
         inquiry = self.inquiry
         return Senses(
-            inquiry, word, [*map(inquiry.periods.named, flat([period]))], study_model(inquiry, model), unit
+            inquiry, queries(word)[0], [*map(inquiry.periods.named, selections)], study_model(inquiry, model), unit
         )
 
 
+@public
 def evaluate_dwug(
     folder: Location,
     model: str | None = None,

@@ -4,64 +4,103 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from wordtide.analysis import overview
+from wordtide.analysis.vectors.training import period_notes
 from wordtide.corpus import storage
 from wordtide.corpus.opening import existing
-from wordtide.errors import InputError
-from wordtide.options import AddOptions, given
+from wordtide.errors import InputError, SettingError
+from wordtide.options import AddOptions
 from wordtide.present.result import Result
 from wordtide.present.rows import (
     DocumentRow,
     Row,
 )
-from wordtide.study.base import Location, StudyBase, Words, flat
+from wordtide.study.base import Location, Selection, Selections, StudyBase, Words, chosen, flat, labels
 
 
 class TextMethods(StudyBase):
     def add(
         self, *inputs: Any, recipe: str | None = None, **options: Unpack[AddOptions]
     ) -> Result[DocumentRow]:
-        """Add files, folders, globs, tables, data frames or iterables of documents.
+        """Add texts to the study, creating it if need be.
 
-        The usual options are `metadata`, `language`, `text_column`, `date_column` and `replace`.
-        `wordtide add --help` describes them all.
+        Parameters
+        ----------
+        inputs : files, folders, globs, tables, data frames, or iterables of `Document`, dicts or (text, date)
+        recipe : a named set of settings: "barzokas", "tahmasebi" or "default"
+        options : such as `metadata`, `language` and `text_column`. `wordtide add --help` describes them all
+
+        >>> study.add([{"id": "note", "text": "The mouse ate the cheese.", "year": 1901}])
         """
         from wordtide.corpus.ingest.adding import add
 
-        added, notes = add(self.folder, inputs, recipe, given(options, AddOptions), self.executor)
+        added, notes = add(self.folder, inputs, recipe, dict(options), self.executor)
         self.inquiry.corpus.vocabulary(self.inquiry.plan.wording)
         return Result("documents", overview.public(added), overview.summary(added) + notes)
 
-    def documents(self, selection: str = "all") -> Result[DocumentRow]:
-        """Every document with its date, verdict, repairs and metadata."""
-        return Result("documents", *overview.documents(self.inquiry.corpus, selection))
+    def documents(self, selection: Selection = "all") -> Result[DocumentRow]:
+        """The documents of a `selection`, or all, with their dates, verdicts, repairs and metadata.
+
+        >>> study.documents("1950s").frame
+        """
+        corpus, label = self.inquiry.corpus, labels(selection)[0]
+        table, notes = corpus.cache.remember(
+            "documents", label, lambda: overview.documents(corpus, label), most=2
+        )
+        return Result("documents", table.clone(), notes)
 
     def overrule(self, *, use: Words = (), set_aside: Words = (), reset: Words = ()) -> None:
-        """Use or set aside documents by id, whatever their verdict. `reset` undoes that."""
+        """Name documents by id to `use` or to `set_aside` whatever their verdict, or to `reset` to it.
+
+        >>> study.overrule(set_aside=study.documents()[0].id)
+        """
         from wordtide.corpus.ingest.adding import overrule
 
         choices = (("used", use), ("set-aside", set_aside), (None, reset))
         overrule(existing(self.folder), {name: status for status, names in choices for name in flat([names])})
 
     def text(self, document: str) -> str:
-        """A document's cleaned text."""
+        """The cleaned text of the `document` with this id.
+
+        >>> study.text(study.documents()[0].id)
+        """
         corpus = self.inquiry.corpus
         for row in corpus.catalogue.filter(id=document).iter_rows(named=True):
             return corpus.text(row)
         raise InputError(f'There is no document "{document}". `wordtide documents` lists the ids.')
 
-    def stats(self, by: Words = "source") -> Result[Row]:
-        """Documents and tokens by period, source or any columns, with the largest author's share."""
-        return Result("stats", *overview.stats(self.inquiry.periods, ",".join(flat([by]))))
+    def stats(self, by: Words = "source", *, periods: Selections = None) -> Result[Row]:
+        """Documents and tokens, used and set aside, with the largest author's share.
 
-    def export_texts(self, folder: Location, selection: str = "all") -> None:
-        """Write the cleaned texts in use as plain files, with a metadata table."""
+        Parameters
+        ----------
+        by : "period", "source" or any columns
+        periods : with "period", selections to use instead of the study's periods
+
+        >>> study.stats("period")
+        """
+        columns, selections = ",".join(flat([by])), chosen(periods)
+        if selections and columns.lower() != "period":
+            raise SettingError('--periods goes with --by "period". Give that, or leave it out.')
+        table, notes = overview.stats(self.inquiry.periods, columns, selections)
+        if columns.lower() == "period" and not selections:
+            notes += period_notes(self.inquiry.periods)
+        return Result("stats", table, notes)
+
+    def export_texts(self, folder: Location, selection: Selection = "all") -> None:
+        """Write the cleaned texts of a `selection` to a `folder` as plain files, with a metadata table.
+
+        >>> study.export_texts("cleaned", "1950s")
+        """
         from wordtide.corpus.export import export_texts
 
         corpus = self.inquiry.corpus
-        export_texts(corpus, corpus.select(selection), Path(folder).absolute())
+        export_texts(corpus, corpus.select(labels(selection)[0]), Path(folder).absolute())
 
     def size(self, *, drop_models: bool = False) -> Result[Row]:
-        """Disk space by part. `drop_models` first deletes models and results, which come back on demand."""
+        """Disk space by part. `drop_models` first deletes models and results, which come back on demand.
+
+        >>> study.size()
+        """
         folder = existing(self.folder)
         if drop_models:
             storage.drop_models(folder)

@@ -18,7 +18,7 @@ from wordtide.corpus.periods import Chosen, Period, scope_of
 from wordtide.corpus.queries import Asked
 from wordtide.embed.models import Model
 from wordtide.errors import SettingError, StudyError
-from wordtide.facts import Answer, Caution, Comparison, Note
+from wordtide.facts import IS_FINDING, Answer, Caution, Comparison, Note
 from wordtide.settings import Kind, check_choice, check_range
 
 CHANGES = {
@@ -140,7 +140,7 @@ def _chosen(table: pl.DataFrame, listing: Listing, measure: str) -> pl.DataFrame
         return table.head(listing.top or _ROWS_BY_DEFAULT["word"])
     if listing.top or measure in USE_MEASURES:
         return table.filter(kind="word").head(listing.top or _ROWS_BY_DEFAULT["word"])
-    findings = table.filter(pl.col("changed") | pl.col("score").is_null())
+    findings = table.filter(IS_FINDING)
     return pl.concat(findings.filter(kind=kind).head(_ROWS_BY_DEFAULT[kind]) for kind in get_args(Kind))
 
 

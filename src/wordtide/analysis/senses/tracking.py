@@ -16,6 +16,7 @@ from wordtide.analysis.senses.usages import StudyUsages, evenly, members, with_u
 from wordtide.analysis.words.examples import cited
 from wordtide.corpus.concordance import USES
 from wordtide.corpus.periods import Period
+from wordtide.corpus.queries import Asked
 from wordtide.errors import SettingError, StudyError
 from wordtide.facts import Answer
 
@@ -29,7 +30,7 @@ class Senses:
     """One word's senses. They are found in all the study's periods, whichever of them are asked about."""
 
     inquiry: Inquiry
-    query: str
+    query: Asked
     chosen: Sequence[Period] = ()
     model: str | None = None
     unit: str | None = None

@@ -1,7 +1,7 @@
 """Every period's vectors in one space, as files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -10,25 +10,32 @@ from wordtide.analysis.vectors.procrustes import aligned, consensus, shared_rows
 from wordtide.corpus.periods import Period
 from wordtide.embed.files import write_vectors
 from wordtide.embed.models import Models
+from wordtide.embed.vectors import Vectors
 from wordtide.facts import Answer
 from wordtide.files import atomic
 
 _LONGEST_NAME = 60
 
 
+def in_one_space(models: Models, periods: Sequence[Period]) -> Iterator[Vectors]:
+    """From the last period, which stays as it is, to the first. Each is turned onto the one that follows it."""
+    following = None
+    for model in models.each(periods[::-1]):
+        following = aligned(consensus(model), following) if following else consensus(model)
+        yield following
+
+
 def export_aligned(models: Models, periods: Sequence[Period], folder: Path, suffix: str) -> Answer:
-    """The last period stays as it is. Each earlier one is turned onto the next, with which it shares most."""
     files = _file_names([period.label for period in periods], suffix)
     rows, following = [], None
-    for model in models.each(periods[::-1]):
-        vectors, shared, cosine = consensus(model), None, None
+    for period, vectors in zip(periods[::-1], in_one_space(models, periods), strict=True):
+        shared, cosine = None, None
         if following:
-            vectors = aligned(vectors, following)
             words, own, theirs = shared_rows(vectors, following)
             shared, cosine = len(words), float((vectors.unit[own] * following.unit[theirs]).sum(1).mean())
-        with atomic(folder / files[model.label]) as temporary:
+        with atomic(folder / files[period.label]) as temporary:
             write_vectors(vectors, temporary)
-        rows.append((model.label, files[model.label], len(vectors.words), shared, cosine))
+        rows.append((period.label, files[period.label], len(vectors.words), shared, cosine))
         following = vectors
     schema = {
         "period": pl.String,

@@ -41,7 +41,7 @@ def import_vectors(
     note = (
         f"The study's periods are now {', '.join(manifest.plan.periods)}."
         if as_periods or not has_texts
-        else f'Use it like a period, as in: neighbours STUDY WORD --period all --period "{names[0]}"'
+        else f'Use it like a period, as in neighbours with --periods "all" "{names[0]}".'
     )
     return Answer(table, [note])
 

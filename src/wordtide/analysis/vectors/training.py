@@ -53,7 +53,7 @@ def period_notes(periods: Periods) -> list[Note]:
         labels = ", ".join(period.label for period in periods.planned)
         notes.append(f"Chose the periods {labels}. Set others with --periods or --every.")
     notes += periods.skipped(periods.planned)
-    if thin := [period.label for period in periods.ample if period.thin]:
+    if thin := [period.label for period in periods.planned if period.thin and periods.is_ample(period)]:
         named = ", ".join(thin) if len(thin) <= _MOST_NAMED else f"{len(thin)} of the periods"
         problem = f"Thin, with under {THIN_TOKENS:,} tokens, so neighbours will be rough: {named}."
         notes.append(Caution(problem, "Longer periods give steadier ones."))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -10,25 +9,18 @@ import polars as pl
 from wordtide.analysis.vectors.neighbours import nearest, no_vector
 from wordtide.analysis.vectors.procrustes import rotation, shared_rows
 from wordtide.analysis.words.frequency import frequency
-from wordtide.corpus.periods import Period
+from wordtide.corpus.periods import Period, spread
 from wordtide.embed.models import Models
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import StudyError, WordNotFound
 from wordtide.facts import Answer
 from wordtide.statistics.arrays import Matrix
 
-Item = TypeVar("Item")
-
 _MOST_PERIODS = 6
 _NEIGHBOURS = 30
 _MOST_NEIGHBOURS_IN_A_PERIOD = 12
 _ANCHORS = 3000
 """Spaces are aligned on their commonest shared words, whose vectors are the steadiest."""
-
-
-def spread(items: Sequence[Item], most: int) -> list[Item]:
-    """At most so many of the items, evenly spaced from the first to the last."""
-    return [items[at] for at in np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
 
 
 def word_map(store: Models, word: str, periods: Sequence[Period]) -> Answer:

@@ -42,7 +42,7 @@ def spellings(inquiry: Inquiry, queries: Sequence[Asked]) -> Answer:
     if queries:
         table = table.filter(pl.col("variant").is_in(words) | pl.col("word").is_in(words))
     advice = (
-        f"{len(table):,} to merge. Save the table with -o, delete any wrong rows, and train --merge FILE."
+        f"{len(table):,} to merge. Save the table, delete any wrong rows, and train with --merge FILE."
         if len(table)
         else "Nothing was found to merge. A spelling needs 5 uses to be judged."
     )

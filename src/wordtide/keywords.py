@@ -1,0 +1,52 @@
+"""Messages name options as `--flag`. Callers in Python get keywords instead."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import get_args
+
+from wordtide import settings
+
+_wants_flags = ContextVar("wants_flags", default=False)
+
+_QUOTED = r'"[\s\S]*?"(?![^\s.,;:!?)])'
+_CHOICES = {
+    choice for kind in vars(settings).values() for choice in get_args(kind) if isinstance(choice, str)
+}
+# Any other word after a flag may be the sentence going on, as in "Lower --rate or add text".
+_VALUE = rf"(?:{_QUOTED}|(?:{'|'.join(_CHOICES)}|[A-Z]{{2,}}|[\w=-]*[\d=][\w=-]*(?:\.\d+)?)(?![\w-]))"
+_PIECE = re.compile(
+    rf"{_QUOTED}|`wordtide (?P<command>[a-z-]+)`|`.*?`"
+    rf"|(?<![^\s(])--(?P<no>no-)?(?P<name>[a-z]+(?:-[a-z]+)*)(?![\w-]|\.\w)(?P<values>(?: {_VALUE})*)"
+)
+_AS_IT_STANDS = re.compile(r'".*"|[A-Z]+|-?\d+(\.\d+)?(e-?\d+)?')
+
+
+@contextmanager
+def with_flags() -> Iterator[None]:
+    """Leave messages as they are written, for someone who works with the commands."""
+    token = _wants_flags.set(True)
+    try:
+        yield
+    finally:
+        _wants_flags.reset(token)
+
+
+def for_caller(message: str) -> str:
+    """The message with `min_count=4` for `--min-count 4`, unless flags are wanted. Quoted text stays as it is."""
+    return message if _wants_flags.get() else _PIECE.sub(_in_python, message)
+
+
+def _in_python(piece: re.Match[str]) -> str:
+    if piece["command"]:
+        return f"`study.{piece['command'].replace('-', '_')}()`"
+    if not piece["name"]:
+        return piece[0]
+    name = piece["name"].replace("-", "_")
+    if piece["no"]:
+        return f"{name}=False{piece['values']}"
+    values = [v if _AS_IT_STANDS.fullmatch(v) else f'"{v}"' for v in re.findall(_VALUE, piece["values"])]
+    if len(values) > 1:
+        return f"{name}=[{', '.join(values)}]"
+    return f"{name}={values[0]}" if values else f"`{name}`"
