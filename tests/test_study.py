@@ -94,7 +94,7 @@ def test_examples_are_whole_sentences_from_different_documents(mice):
 
 def test_a_word_under_the_minimum_count_gets_its_count_and_the_remedy(own_mice):
     own_mice.add([("Yak barn. Yak hay. Yak fox. Yak owl.", 1901)])
-    with pytest.raises(WordNotFound, match=r"1900-1949 \(4 uses\), 1950-1999 \(absent\).*--min-count 4"):
+    with pytest.raises(WordNotFound, match=r"1900-1949 \(4 uses\), 1950-1999 \(absent\).*min_count=4"):
         own_mice.neighbours("yak")
 
 

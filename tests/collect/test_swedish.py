@@ -45,7 +45,7 @@ def test_kubhist_is_chosen_by_newspaper_and_decade(folder):
 
 def test_kubhist_2_is_listed_by_korp_or_named_outright(site, folder):
     assert planned(folder, corpus="kubhist2", newspaper="x", decade=1700) == ["kubhist2-x-1700"]
-    with pytest.raises(InputError, match="both --newspaper and --decade"):
+    with pytest.raises(InputError, match="both `newspaper` and `decade`"):
         planned(folder, corpus="kubhist2")
     site.routes["/ws/korp/v8/info"] = INFO
     assert planned(folder, corpus="kubhist2", decade=1890) == ["kubhist2-post-och-1890"]

@@ -63,7 +63,7 @@ def test_another_table_with_the_same_ids_and_year_takes_nothing_away(study, add,
     added = add(rows(100, 50, ids=ids))
     assert account(added) == (50, 0, 0)
     assert len(held(study)) == 100
-    assert any("--replace" in note for note in added.notes)
+    assert any("`replace`" in note for note in added.notes)
     assert account(add(rows(100, 50, ids=ids), replace=True)) == (0, 0, 50)
     assert set(held(study)) == set(rows(100, 50)["text"])
 

@@ -123,7 +123,7 @@ def test_a_korp_table_stands_in_for_the_frequencies(swedish, tmp_path, table):
     ("table", "message"),
     [
         ("word,period\nresa,1880\n", "no column"),
-        ("word,period,per_million\nresa,1880-1889,2\n", "--every"),
+        ("word,period,per_million\nresa,1880-1889,2\n", "`every`"),
         ("word,period,per_million\nresa,1880,many\n", "plain number"),
     ],
 )
