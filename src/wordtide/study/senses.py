@@ -113,7 +113,11 @@ class SenseMethods(StudyBase):
 
         inquiry = self.inquiry
         return Senses(
-            inquiry, queries(word)[0], [*map(inquiry.periods.named, selections)], study_model(inquiry, model), unit
+            inquiry,
+            queries(word)[0],
+            [*map(inquiry.periods.named, selections)],
+            study_model(inquiry, model),
+            unit,
         )
 
 
