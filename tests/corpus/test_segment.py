@@ -5,7 +5,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -21,9 +20,8 @@ QUICK = settings(max_examples=40, deadline=None, derandomize=True)
 def written(folder, texts, lemmas=None, *, as_is=False):
     folder = Path(folder, "segments", "batch", "0")
     tokenised = as_is or lemmas is not None
-    lemmas = lemmas and pl.Series(lemmas)
     facts = segmenting.write_segment(
-        folder, pl.Series(texts), lemmas, language_for("en"), tokenised=tokenised, as_is=as_is
+        folder, texts, lemmas, language_for("en"), tokenised=tokenised, as_is=as_is
     )
     return Segment(folder), facts
 

@@ -66,11 +66,11 @@ class ColumnWriter:
         """Lines in the order of their bytes. The first of each block is listed, to tell which block to read."""
         ends = np.cumsum(lines.str.len_bytes().to_numpy() + 1, dtype=np.int64)
         bounds = [0, *ends[_LINES_IN_A_BLOCK - 1 : -1 : _LINES_IN_A_BLOCK].tolist(), *ends[-1:].tolist()]
-        data = joined(lines, "\n")
+        data = _joined(lines)
         self._blocks(
             name, (data[start : end - 1] for start, end in pairwise(bounds)), block=_LINES_IN_A_BLOCK
         )
-        self.array(f"{name}.firsts", np.frombuffer(joined(lines[::_LINES_IN_A_BLOCK], "\n"), np.uint8))
+        self.array(f"{name}.firsts", np.frombuffer(_joined(lines[::_LINES_IN_A_BLOCK]), np.uint8))
 
     def _blocks(self, name: str, blocks: Iterable[memoryview], block: int) -> None:
         compressor = zstd.ZstdCompressor(level=1)
@@ -87,8 +87,8 @@ class ColumnWriter:
             )
 
 
-def joined(strings: pl.Series, separator: str = "") -> memoryview:
-    return memoryview(strings.str.join(separator).cast(pl.Binary).item())
+def _joined(lines: pl.Series) -> memoryview:
+    return memoryview(lines.str.join("\n").cast(pl.Binary).item())
 
 
 def _eight_bytes(data: NDArray[np.uint8]) -> NDArray[np.uint64]:

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordtide.corpus.corpus import LOCATION, Corpus
-from wordtide.corpus.index import locate, locate_phrases
+from wordtide.corpus.index import locate
 from wordtide.corpus.lexicon import JOINER
 from wordtide.corpus.segment import Segment, forms_at, spans
 from wordtide.corpus.tokenise import spans_in
@@ -23,43 +23,27 @@ def uses(corpus: Corpus, wording: Wording, words: list[str], documents: pl.DataF
 
     A word with spaces is looked up as a phrase, whether or not the wording joins it.
     """
-    lexicon = corpus.lexicon(wording)
-    listed = lexicon.phrases
-    touched = {part for word in lexicon.sources(words) for part in word.split(JOINER)}
-    if not any(touched.intersection(phrase) for phrase in listed):
-        listed = []
     if documents.is_empty():
         return pl.DataFrame(schema=USES)
-    groups = documents.select(*LOCATION).with_row_index("row").sort("__first").partition_by("__segment")
-    segments = [corpus.segment(group["__segment"][0]) for group in groups]
-    numbers, found = {word: number for number, word in enumerate(words)}, [np.zeros((4, 0), np.int64)]
-    for group, segment, places in zip(groups, segments, locate(segments, lexicon, words), strict=True):
-        for phrase, starts in zip(listed, locate_phrases(segment, lexicon, listed), strict=True):
-            inside = spans(starts, starts + len(phrase))
-            for part in set(map(lexicon.target, phrase)).intersection(places):
-                places[part] = np.setdiff1d(places[part], inside, assume_unique=True)
-            if (joined := lexicon.target(JOINER.join(phrase))) in words:
-                places[joined] = np.union1d(places.get(joined, starts), starts)
-        for word in words:
-            if " " in word:
-                places[word] = locate_phrases(segment, lexicon, [word.split()])[0]
-        if not places:
-            continue
-        positions = np.concatenate(list(places.values()))
-        sentences = segment.sentences_at(positions)
-        firsts, ends = group["__first"].to_numpy(), group["__end"].to_numpy()
-        owners = (np.searchsorted(firsts, sentences, side="right") - 1).clip(0)
-        counted = (sentences >= firsts[owners]) & (sentences < ends[owners])
-        columns = [
-            np.repeat([numbers[word] for word in places], [*map(len, places.values())]),
-            group["row"].to_numpy()[owners],
-            sentences - firsts[owners],
-            positions - segment.token_starts[sentences],
-        ]
-        found.append(np.array(columns, np.int64)[:, counted])
-    which, *place = np.hstack(found)
-    named = pl.Series(words, dtype=pl.String).gather(which)
-    return pl.DataFrame(dict(zip(USES, (named, *place), strict=True))).sort("row", "sentence", "position")
+    names = documents["__segment"].unique(maintain_order=True)
+    segments = [*map(corpus.segment, names)]
+    # Sentences are numbered through all the segments, so that one search finds every use's document.
+    offsets = documents["__segment"].cast(pl.Enum(names)).to_physical().cast(pl.Int64).to_numpy() << 32
+    numbers, found = {word: number for number, word in enumerate(words)}, [np.zeros((3, 0), np.int64)]
+    for place, places in enumerate(locate(segments, corpus.lexicon(wording), words)):
+        if places:
+            sentences, within = segments[place].sentences_at(np.concatenate(list(places.values())))
+            which = np.repeat([numbers[word] for word in places], [*map(len, places.values())])
+            found.append(np.array([which, sentences + (place << 32), within]))
+    which, sentences, within = np.hstack(found)
+    firsts, ends = (offsets + documents[bound].to_numpy() for bound in ("__first", "__end"))
+    order = np.argsort(firsts, kind="stable")
+    rows = order[np.searchsorted(firsts[order], sentences, side="right") - 1]
+    columns = pl.Series(words, dtype=pl.String).gather(which), rows, sentences - firsts[rows], within
+    table = pl.DataFrame(dict(zip(USES, columns, strict=True)))
+    return table.filter((sentences >= firsts[rows]) & (sentences < ends[rows])).sort(
+        "row", "sentence", "position"
+    )
 
 
 def surroundings(

@@ -42,7 +42,7 @@ def read_part(
     blank = len(forms) + len(phrases)
     tokens, starts = segment.tokens, segment.token_starts.astype(np.int64)
     if phrases or skipped is not None:
-        for number, places in enumerate(locate_phrases(segment, lexicon, phrases) if lexicon else []):
+        for number, places in enumerate(locate_phrases(segment, lexicon) if lexicon and phrases else []):
             tokens[spans(places, places + len(phrases[number]))] = blank
             tokens[places] = len(forms) + number
         if skipped is not None:

@@ -96,9 +96,12 @@ class Segment:
     def sentence_hashes(self) -> NDArray[np.uint64]:
         return self._array("sentence_hashes")
 
-    def sentences_at(self, positions: NDArray[np.integer]) -> NDArray[np.int64]:
+    def sentences_at(self, positions: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Each token's sentence, and its position within that."""
+        starts = self.token_starts
         # Equal types, or NumPy would copy the whole mapped array to search it.
-        return np.searchsorted(self.token_starts, positions.astype(np.uint32), side="right") - 1
+        sentences = starts.searchsorted(positions.astype(np.uint32), side="right") - 1
+        return sentences, positions - starts[sentences]
 
     def sentence_lengths(self, sentences: NDArray[np.integer]) -> NDArray[np.int64]:
         starts = self.token_starts

@@ -165,9 +165,9 @@ def plain(words: pl.Expr) -> pl.Expr:
     return bare.str.replace_all("ς", "σ", literal=True).str.normalize("NFC")
 
 
-def lacks_spaces(texts: pl.Series, language: Language) -> pl.Series:
+def lacks_spaces(texts: list[str], language: Language) -> pl.Series:
     """Whether each text is mostly in a script without spaces, whose words this language cannot find."""
-    head = texts.str.slice(0, 2000)
+    head = pl.Series([text[:2000] for text in texts])
     known = language.segmenter.letters if language.segmenter else ""
     return head.str.count_matches(rf"[{_SPACELESS}--[\p{{N}}\p{{P}}{known}]]") * 2 > head.str.count_matches(
         r"\p{L}"

@@ -159,8 +159,8 @@ def _store(members: list[_Member], folder: Path, intake: Intake) -> pl.DataFrame
     first = members[0][0]
     if not first.text:
         return facts
-    texts = pl.Series([document.text for document, _ in members])
-    lemmas = None if first.lemmas is None else pl.Series([document.lemmas for document, _ in members])
+    texts = [document.text for document, _ in members]
+    lemmas = None if first.lemmas is None else [document.lemmas or "" for document, _ in members]
     tokenised = first.tokenised or intake.as_is
     stored = write_segment(folder, texts, lemmas, _language(intake), tokenised=tokenised, as_is=intake.as_is)
     unsplit = pl.lit(False) if tokenised else pl.lit(lacks_spaces(texts, _language(intake)))

@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 from wordtide.checksums import seal
 from wordtide.clean.duplicates import MIN_TOKENS, signature
 from wordtide.clean.hashing import mix
-from wordtide.corpus.columns import ColumnWriter, joined
+from wordtide.corpus.columns import ColumnWriter
 from wordtide.corpus.folding import fold
 from wordtide.corpus.segment import COLUMNS, as_lines
 from wordtide.corpus.tokenise import Sentences, split, starts_of, words_of
 from wordtide.languages import Language
 
 PIECE_BYTES = 4_000_000
-_TEXT_BLOCK_BYTES = 32_768
+_TEXT_BLOCK_BYTES = 16_384
 _TOKENS_AT_ONCE = 50_000
 _BLANK = re.compile(rb"\s")
 _CHARACTER = re.compile(rb"[^\x80-\xbf]")
@@ -40,15 +40,15 @@ class _Tokenised(NamedTuple):
 
 def write_segment(
     folder: Path,
-    texts: pl.Series,
-    lemmas: pl.Series | None,
+    texts: list[str],
+    lemmas: list[str] | None,
     language: Language,
     *,
     tokenised: bool,
     as_is: bool,
 ) -> pl.DataFrame:
     """Tokenise texts that are not empty into a new segment, and give each one's sentences, size and signature."""
-    data, text_starts = joined(texts), starts_of(texts.str.len_bytes())
+    data, text_starts = _encoded(texts)
     written, tokens, byte_starts, token_starts = _numbered(
         _pieces(texts, data, text_starts, language, tokenised=tokenised), lemmas
     )
@@ -96,15 +96,20 @@ def write_segment(
     )
 
 
+def _encoded(texts: list[str]) -> tuple[memoryview, NDArray[np.int64]]:
+    encoded = [text.encode() for text in texts]
+    return memoryview(b"".join(encoded)), starts_of(np.fromiter(map(len, encoded), np.int64))
+
+
 def _pieces(
-    texts: pl.Series, data: memoryview, starts: NDArray[np.int64], language: Language, *, tokenised: bool
+    texts: list[str], data: memoryview, starts: NDArray[np.int64], language: Language, *, tokenised: bool
 ) -> Iterator[Sentences]:
     """The sentences of several short texts at a time, or of a part of a long one."""
     first = 0
     while first < len(texts):
         end = int(np.searchsorted(starts, starts[first] + PIECE_BYTES, side="right")) - 1
         if end > first:
-            yield split(texts[first:end], language, tokenised=tokenised)
+            yield split(pl.Series(texts[first:end]), language, tokenised=tokenised)
         else:
             end = first + 1
             yield from _parts(data[starts[first] : starts[end]], language, tokenised=tokenised)
@@ -129,15 +134,14 @@ def _parts(text: memoryview, language: Language, *, tokenised: bool) -> Iterator
         text = text[found.byte_starts[-1] :]
 
 
-def _numbered(pieces: Iterator[Sentences], lemmas: pl.Series | None) -> _Tokenised:
-    if lemmas is not None:
-        lemmas = lemmas.str.extract_all(r"\S+").explode()
+def _numbered(pieces: Iterator[Sentences], lemmas: list[str] | None) -> _Tokenised:
+    waiting = None if lemmas is None else pl.Series(lemmas).str.extract_all(r"\S+").explode()
     numbering = pl.Categorical(pl.Categories.random())
     numbered, byte_counts, token_counts = [], [], []
     for piece in pieces:
         forms = piece.forms
-        if lemmas is not None:
-            forms, lemmas = forms + "\t" + lemmas[: len(forms)], lemmas[len(forms) :]
+        if waiting is not None:
+            forms, waiting = forms + "\t" + waiting[: len(forms)], waiting[len(forms) :]
         numbered.append(forms.cast(numbering))
         byte_counts.append(np.diff(piece.byte_starts))
         token_counts.append(np.diff(piece.token_starts))
