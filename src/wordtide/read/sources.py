@@ -45,6 +45,8 @@ class Source:
     """For a member of a tar archive, where the archive lies uncompressed."""
     corpus: "Source | None" = None
     """The file of a TEI corpus that includes this one."""
+    companion_bytes: int = 0
+    """The size of the other files that are read with it, so that it is read again when one comes or changes."""
     tabular: bool | None = None
     """Whether it is a table, where its content says otherwise than its name."""
 
@@ -63,8 +65,12 @@ class Source:
             is_inside = path.is_relative_to(folder) and os.path.isfile(path)  # noqa: PTH113 (long names)
             return replace(file, path=path, size=path.stat().st_size) if is_inside else None
         member = posixpath.normpath(posixpath.join(posixpath.dirname(self.member), *[".."] * levels_up, name))
-        members = tar_entries(self.path, self.tar) if self.tar else archive_at(self.path).NameToInfo
-        return replace(file, member=member) if member in members else None
+        try:
+            if self.tar:
+                return replace(file, member=member, size=tar_entries(self.path, self.tar)[member].size)
+            return replace(file, member=member, size=archive_at(self.path).getinfo(member).file_size)
+        except KeyError:
+            return None
 
 
 def stem_of(name: str) -> str:

@@ -46,7 +46,13 @@ def new_article(_, title, date):
 @pytest.mark.parametrize("form", ["text", "docx", "rtf", "html"])
 def test_a_nexis_export_gives_each_article(read, zip_of, article, form):
     told = [("Salt is dear", "January 11, 2010"), ("May 1968 remembered", "12. März 2012")]
-    cover = ["Date and Time: Friday, March 20, 2018", "1. Salt is dear", "Search Terms: salt"]
+    cover = [
+        "Date and Time: Friday, March 20, 2018",
+        "Job Number: 7",
+        "Documents (2)",
+        "1. Salt is dear",
+        "Search Terms: salt",
+    ]
     lines = cover + [line for n, (title, date) in enumerate(told, 1) for line in article(n, title, date)]
     content = {
         "text": "\r\n\r\n".join(lines),

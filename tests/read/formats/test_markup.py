@@ -186,3 +186,11 @@ def test_an_undefined_entity_is_named(read, wrapper):
 @pytest.mark.parametrize("wrapper", [*WRAPPERS, "<html>{}</html>"])
 def test_nesting_has_a_limit(read, wrapper):
     assert "levels deep" in read(wrapper.format("<b>" * 3000 + "x" + "</b>" * 3000))[0].problem
+
+
+def test_a_corpus_header_that_lists_many_sources_speaks_for_none(read):
+    sources = "".join(f"<bibl><author>A{year}</author><date>{year}</date></bibl>" for year in (1840, 1890))
+    [text] = read(
+        f"<teiCorpus><teiHeader><sourceDesc>{sources}</sourceDesc></teiHeader><TEI><text>a</text></TEI></teiCorpus>"
+    )
+    assert (text.date, text.metadata) == (None, {})

@@ -1,5 +1,7 @@
 import pytest
 
+from wordtide import Study
+
 TEI = 'xmlns="http://www.tei-c.org/ns/1.0" xmlns:xi="http://www.w3.org/2001/XInclude"'
 NAME = "ParlaMint-XX_2020-04-16"
 PEOPLE = f"""<listPerson {TEI}>
@@ -114,3 +116,16 @@ def test_the_old_bailey_gives_each_trial(read):
     assert (front.id, front.date, front.text) == ("f1", "1728-07-17", "The Jurors")
     assert (trial.id, trial.date, trial.text) == ("t1", "1728-07-18", "For salt. Acquitted.")
     assert trial.metadata == {"genre": "trialAccount", "verdict": "notGuilty"}
+
+
+def test_adding_again_takes_in_a_table_that_has_come_since(tmp_path):
+    study = Study(tmp_path / "study", jobs=1)
+    for name, content in FORMS["text"].items():
+        save(tmp_path, {f"in/{name}": content})
+        study.add(tmp_path / "in", language="en")
+    assert [(row["author"], row["party"]) for row in study.documents()] == [s[2:4] for s in SPEECHES]
+
+
+@pytest.mark.parametrize("end", ["\r", " \n"])
+def test_a_vertical_file_with_other_line_ends(read, end):
+    assert facts(read(VERTICAL.replace("\n", end))) == SPEECHES

@@ -67,7 +67,7 @@ def origin_of(source: Source, study: Path, options: object) -> dict[str, Any]:
     return {
         "origin": f"{os.fsencode(source.path).decode(errors='backslashreplace')}{member}",
         "origin_from_study": f"{os.fsencode(nearby).decode(errors='backslashreplace')}{member}",
-        "version": digest(content, options),
+        "version": digest(content, options, *filter(None, [source.companion_bytes])),
         "name": source.name,
         "stem": source.stem,
         "folders": list(source.folders),

@@ -1,11 +1,11 @@
 """The other files of a TEI corpus: the one that includes its texts, and its lists of people and parties."""
 
-import re
 from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import unquote
 
 from wordtide.errors import InputError
+from wordtide.read.formats import parlamint
 from wordtide.read.formats.limits import blocks_of
 from wordtide.read.formats.markup import Element, finished, id_of, local, tree
 from wordtide.read.sources import Source
@@ -20,7 +20,7 @@ def included(corpus: Source) -> tuple[list[Source], list[Source]]:
     """
     lists: list[Source] = []
     texts: list[Source] = []
-    for elements in finished(blocks_of(corpus), None, INCLUDE, "{*}TEI"):
+    for elements in finished(blocks_of(corpus), None, INCLUDE, "{*}TEI", event="start"):
         for element in elements:
             if element.tag != INCLUDE:
                 return [], []
@@ -30,7 +30,7 @@ def included(corpus: Source) -> tuple[list[Source], list[Source]]:
 
 
 def corpus_header(corpus: Source) -> Element:
-    root = _tree(corpus, _version(corpus))
+    root = _tree(*_key(corpus))
     return next(root.iterchildren("{*}teiHeader"), root.makeelement("teiHeader"))
 
 
@@ -39,15 +39,12 @@ def speaker_lists(sitting: Source) -> list[dict[str, Element]]:
     if sitting.corpus:
         hrefs = [unquote(e.get("href", "")) for e in corpus_header(sitting.corpus).iter(INCLUDE)]
         files = [sitting.corpus, *map(sitting.corpus.beside, hrefs)]
-    elif country := re.match(r"ParlaMint-[A-Z]+(-[A-Z]+)?", sitting.name):
-        names = [country[0] + end for end in ("-listPerson.xml", "-listOrg.xml", ".xml", ".ana.xml")]
-        files = [sitting.beside(name, levels_up=up) for name in names for up in (0, 1)]
     else:
-        files = []
+        files = [*parlamint.list_files(sitting)]
     lists = []
     for file in filter(None, files):
         with suppress(InputError):  # The speeches then say that their speakers are unknown.
-            lists.append(_listed_in(file, _version(file)))
+            lists.append(_listed_in(*_key(file)))
     return lists
 
 
@@ -55,8 +52,10 @@ def by_id(root: Element) -> dict[str, Element]:
     return {name: element for element in root.iter("{*}person", "{*}org") if (name := id_of(element))}
 
 
-def _version(file: Source) -> int:
-    return file.path.stat().st_mtime_ns
+def _key(file: Source) -> tuple[Source, int]:
+    """The same for a file however it was reached, until it changes. It keeps no temporary file alive."""
+    bare = Source(path=file.path, member=file.member, name=file.name, stem="", tar=file.tar and str(file.tar))
+    return bare, file.path.stat().st_mtime_ns
 
 
 @lru_cache(maxsize=4)
@@ -64,6 +63,6 @@ def _tree(file: Source, version: int) -> Element:
     return tree(file)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def _listed_in(file: Source, version: int) -> dict[str, Element]:
     return by_id(tree(file))

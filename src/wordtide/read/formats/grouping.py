@@ -1,15 +1,17 @@
 """Look over the files before any is read: some belong to others, and some are not what their names say."""
 
 import re
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from wordtide.errors import InputError
 from wordtide.read.columns import is_known_column
 from wordtide.read.decoding import as_ascii
 from wordtide.read.formats.limits import head_of
-from wordtide.read.formats.parlamint import table_names
+from wordtide.read.formats.parlamint import list_files, table_files
 from wordtide.read.formats.sniff import root_of
 from wordtide.read.formats.tagged import layout_of
 from wordtide.read.sources import Source
@@ -23,8 +25,7 @@ Place = tuple[Path, str | None]
 def group(sources: list[Source]) -> list[Source]:
     """Leave out the files that are read through others, such as the pages of a METS file."""
     taken: set[Place] = set()
-    corpora: dict[Place, Source] = {}
-    tabular: dict[Place, bool] = {}
+    found: defaultdict[Place, dict[str, Any]] = defaultdict(dict)
     given = set(map(_place, sources))
     for source in sources:
         own = _place(source)
@@ -33,30 +34,36 @@ def group(sources: list[Source]) -> list[Source]:
         with suppress(InputError, OSError, ValueError):  # Reading it will give the reason.
             head = as_ascii(head_of(source, ROOT_BYTES))
             root = root_of(head)
+            tables = table_files(source)
+            taken.update(map(_place, tables))
             if root == "mets":
                 from wordtide.read.formats.mets import claimed
 
-                files = claimed(source)
+                pages = claimed(source)
+                places = set(map(_place, pages))
                 # Of two METS files for the same pages, the first is read.
-                taken |= {own} if files and files <= taken else files - {own}
+                taken |= {own} if places and places <= taken else places - {own}
+                found[own]["companion_bytes"] = _bytes(pages)
             elif root == "teicorpus":
                 from wordtide.read.formats.companions import included
 
                 lists, texts = included(source)
-                corpora |= dict.fromkeys(map(_place, texts), source)
+                for text in texts:
+                    found[_place(text)] |= {"corpus": source, "companion_bytes": _bytes([source, *lists])}
                 if not given.isdisjoint(map(_place, texts)):
                     taken |= {own, *map(_place, lists)}
+            elif root == "tei" and (lists := list_files(source)):
+                found[own].setdefault("companion_bytes", _bytes(lists))
+            elif tables:
+                found[own]["companion_bytes"] = _bytes(tables)
             elif root is None and (is_table := _is_table(head)) is not None:
-                tabular[own] = is_table
-            if source.name.startswith("ParlaMint") and not source.name.endswith(".tsv"):
-                taken |= {_place(table) for name in table_names(source) if (table := source.beside(name))}
-    return [
-        replace(source, corpus=corpora.get(own), tabular=tabular.get(own))
-        if own in corpora or own in tabular
-        else source
-        for source in sources
-        if (own := _place(source)) not in taken
-    ]
+                found[own]["tabular"] = is_table
+    kept = (source for source in sources if _place(source) not in taken)
+    return [replace(s, **found[_place(s)]) if _place(s) in found else s for s in kept]
+
+
+def _bytes(files: list[Source]) -> int:
+    return sum(file.size for file in files)
 
 
 def _place(source: Source) -> Place:

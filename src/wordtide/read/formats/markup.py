@@ -45,9 +45,11 @@ def tree(source: Source, encoding: str | None = None) -> Element:
     return parse(whole(source, MAX_MARKUP_BYTES), encoding)
 
 
-def finished(blocks: Iterable[bytes], encoding: str | None, *tags: str) -> Iterator[list[Element]]:
-    """For each block, the elements that end in it. Those before a fault come out before its error."""
-    parser = etree.XMLPullParser(events=("end",), tag=tags or None, encoding=encoding, **SAFE)
+def finished(
+    blocks: Iterable[bytes], encoding: str | None, *tags: str, event: str = "end"
+) -> Iterator[list[Element]]:
+    """For each block, the elements that end (or start) in it. Those before a fault come out before its error."""
+    parser = etree.XMLPullParser(events=(event,), tag=tags or None, encoding=encoding, **SAFE)
     try:
         for number, block in enumerate(dropwhile(lambda block: not block.strip(), blocks)):
             parser.feed(block if number else block.lstrip())

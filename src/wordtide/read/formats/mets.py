@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from wordtide.errors import InputError
@@ -40,13 +39,13 @@ def read(source: Source, intake: Intake) -> Iterator[Document]:
     yield edition_apart(book) if is_edited else book
 
 
-def claimed(source: Source) -> set[tuple[Path, str | None]]:
-    """The path and member of each page that this METS file reads, and of those pages' images."""
+def claimed(source: Source) -> list[Source]:
+    """The pages that this METS file reads, and those pages' images."""
     files = []
     for versions, images in _pages(tree(source)):
         if present := [file for href in versions if (file := _locate(source, href))]:
             files += present + [file for href in images if (file := _locate(source, href))]
-    return {(file.path, file.member) for file in files}
+    return files
 
 
 def _pages(root: Element) -> list[tuple[list[str], list[str]]]:

@@ -8,6 +8,8 @@ from wordtide.read.formats.header import filled, numbered
 
 SOUGHT_CHARACTERS = 1 << 20
 """A list of up to 500 results may come before the first article."""
+HEADLINE_LINES = 4
+"""More lines than this before a paper's name are that list."""
 FIELDS = {
     "length": "length|länge|longueur|lengte",
     "author": "byline|autor|auteur",
@@ -67,8 +69,9 @@ def _new_article(text: str) -> Document:
     fields = _fields(lines[date_at or 0 :]) | _fields("".join(tail).splitlines())
     fields["text"] = re.sub(r"(?m)^Graphic *$", "", body)
     if date_at is not None:
-        before = ["", "", *lines[:date_at]]
-        fields |= {"title": before[-2], "publication": before[-1], "date": lines[date_at]}
+        *title, paper = lines[:date_at] or [""]
+        title = title if len(title) <= HEADLINE_LINES else title[-1:]
+        fields |= {"title": " ".join(title), "publication": paper, "date": lines[date_at]}
     return _article(fields)
 
 

@@ -37,16 +37,26 @@ def _speeches(source: Source, encoding: str | None) -> Iterator[Document]:
             yield Document(text=text.strip(), id=name, date=date, metadata=columns, repairs=tuple(repairs))
 
 
-def table_names(source: Source) -> list[str]:
+def table_files(source: Source) -> list[Source]:
     """Best first: in English, in the parliament's own language, and those that describe sentences."""
     if not source.name.startswith("ParlaMint"):
         return []
-    return [f"{source.stem}{end}.tsv" for end in ("-meta-en", "-meta", "-ana-meta-en", "-ana-meta")]
+    names = (f"{source.stem}{end}.tsv" for end in ("-meta-en", "-meta", "-ana-meta-en", "-ana-meta"))
+    return list(filter(None, map(source.beside, names)))
+
+
+def list_files(source: Source) -> list[Source]:
+    """The files that may list a TEI sitting's speakers and parties, in its folder or the one above."""
+    country = re.match(r"ParlaMint-[A-Z]+(-[A-Z]+)?", source.name)
+    if not country:
+        return []
+    names = [country[0] + end for end in ("-listPerson.xml", "-listOrg.xml", ".xml", ".ana.xml")]
+    return [file for name in names for up in (0, 1) if (file := source.beside(name, levels_up=up))]
 
 
 def speech_table(source: Source) -> dict[str, dict[str, str]]:
     """The columns of each speech, by its id."""
-    file = next(filter(None, map(source.beside, table_names(source)[:2])), None)
+    file = next(iter(table_files(source)), None)
     if file is None:
         return {}
     from wordtide.read.tables import read_table

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median
 
 import pypdfium2 as pdfium
 
@@ -29,8 +28,12 @@ class Run:
     def height(self) -> float:
         return self.top - self.bottom
 
+    @property
+    def is_wide(self) -> bool:
+        return self.right - self.left > NARROWEST_COLUMN * self.height
+
     def is_level_with(self, other: "Run") -> bool:
-        return self.bottom < (other.bottom + other.top) / 2 < self.top
+        return min(self.top, other.top) - max(self.bottom, other.bottom) > min(self.height, other.height) / 2
 
     def jumps_to(self, other: "Run") -> bool:
         return other.left - self.right > NARROWEST_GUTTER * max(self.height, other.height)
@@ -41,7 +44,7 @@ def by_column(page: pdfium.PdfTextPage) -> str | None:
     count = page.count_chars()
     # Asking for every character is slow, so two samples decide whether to look closer.
     starts = {max(0, count * third // 3 - SAMPLE_CHARACTERS // 2) for third in (1, 2)}
-    if not any(_gutters(_boxes(page, start), 2) for start in starts if count):
+    if not count or not any(_has_columns(_boxes(page, start)) for start in starts):
         return None
     runs = _runs(page)
     ordered = _in_order(runs)
@@ -57,9 +60,29 @@ def by_column(page: pdfium.PdfTextPage) -> str | None:
     return "".join(pieces)
 
 
+def _has_columns(sample: list[Run]) -> bool:
+    """Whether the text twice jumps to the same place from a run as wide as a column."""
+    jumps = (
+        pair for pair in pairwise(sample) if pair[0].jumps_to(pair[1]) and all(run.is_wide for run in pair)
+    )
+    return any(after - edge <= ALIGNED for edge, after in pairwise(sorted(run.left for _, run in jumps)))
+
+
 def _boxes(page: pdfium.PdfTextPage, start: int) -> list[Run]:
     count = pdfium.raw.FPDFText_CountRects(page, start, SAMPLE_CHARACTERS)
-    return [Run(*page.get_rect(number)) for number in range(count)]
+    runs: list[Run] = []
+    for number in range(count):
+        _extend(runs, Run(*page.get_rect(number)))
+    return runs
+
+
+def _extend(runs: list[Run], new: Run) -> None:
+    if runs and (last := runs[-1]).is_level_with(new) and not (last.jumps_to(new) or new.jumps_to(last)):
+        last.left, last.right = min(last.left, new.left), max(last.right, new.right)
+        last.bottom, last.top = min(last.bottom, new.bottom), max(last.top, new.top)
+        last.text += new.text
+    else:
+        runs.append(new)
 
 
 def _runs(page: pdfium.PdfTextPage) -> list[Run]:
@@ -71,29 +94,26 @@ def _runs(page: pdfium.PdfTextPage) -> list[Run]:
                 runs[-1].text += " "
             continue
         left, bottom, right, top = page.get_charbox(index, loose=True)
-        new = Run(left, bottom, right, top, "-" if sign in "\x02\ufffe" else sign)
-        if runs and (last := runs[-1]).is_level_with(new) and not (last.jumps_to(new) or new.jumps_to(last)):
-            last.left, last.right = min(last.left, new.left), max(last.right, new.right)
-            last.text += new.text
-        else:
-            runs.append(new)
+        _extend(runs, Run(left, bottom, right, top, "-" if sign in "\x02\ufffe" else sign))
     for run in runs:  # PDFium may give a character beyond U+FFFF as two halves.
         run.text = run.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return runs
 
 
-def _gutters(runs: list[Run], least: int) -> list[float]:
+def _gutters(runs: list[Run]) -> list[float]:
     """The left edges to which the text jumps again and again, commonest first."""
     jumps = Counter(round(after.left) for run, after in pairwise(runs) if run.jumps_to(after))
     near = {edge: sum(jumps[edge + step] for step in range(-ALIGNED, ALIGNED + 1)) for edge in jumps}
     return [
-        edge - ALIGNED - 1 for edge in sorted(near, key=near.__getitem__, reverse=True) if near[edge] >= least
+        edge - ALIGNED - 1
+        for edge in sorted(near, key=near.__getitem__, reverse=True)
+        if near[edge] >= FEWEST_ROWS
     ]
 
 
 def _in_order(runs: list[Run]) -> list[Run]:
     """A heading that crosses the gutter parts the page into bands, each with its own columns."""
-    for gutter in _gutters(runs, FEWEST_ROWS)[:8]:
+    for gutter in _gutters(runs)[:8]:
         bands: list[list[Run]] = [[]]
         for run in runs:
             if run.left < gutter < run.right:
@@ -114,6 +134,4 @@ def _in_order(runs: list[Run]) -> list[Run]:
 
 
 def _is_column(runs: list[Run]) -> bool:
-    return (
-        len(runs) >= FEWEST_ROWS and median(r.right - r.left - NARROWEST_COLUMN * r.height for r in runs) > 0
-    )
+    return len(runs) >= FEWEST_ROWS and sum(run.is_wide for run in runs) > len(runs) / 2

@@ -26,7 +26,7 @@ READER_OF_ROOT = {
 HTML_FRAGMENT = re.compile(
     r"head|body|meta|link|title|style|script|div|span|p|br|h[1-6]|pre|center|font|table|ul|a"
 )
-WARC = re.compile(rb"WARC/\d\.\d+\r?\n|filedesc://")
+WARC = re.compile(rb"WARC/\d\.\d+\s+WARC-|WARC/\d\.\d+\r?\n|filedesc://")
 COHA_TEXT = re.compile(rb"(?:@@|##)\d{4,}\s")
 PARLAMINT_LINE = re.compile(rb"[^\s<#]+\t")
 
@@ -83,6 +83,8 @@ def is_parlamint_text(source: Source, head: bytes) -> bool:
 
 
 def _text_format(head: bytes, *, as_is: bool, is_txt: bool) -> str:
+    if b"\r" in head or b" \n" in head:
+        head = b"\n".join(line.rstrip(b" ") for line in head.splitlines()) + b"\n"
     root = root_of(head)
     if root is None and CONLLU.match(head + b"\n"):
         return "conllu"

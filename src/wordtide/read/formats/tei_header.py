@@ -27,14 +27,16 @@ def described(headers: Sequence[Element], tei: Element) -> Document:
     metadata: dict[str, object] = {}
     for header in headers:
         people = [role for role in ("author", "translator") if role in metadata]
+        if _is_shared(header, tei) and len(set(map(words_of, header.iter("{*}author")))) > 1:
+            people.append("author")  # A corpus's list of authors does not say who wrote which text.
         metadata = {k: v for k, v in _metadata(header).items() if k.split("_")[0] not in people} | metadata
     document = Document(text="", metadata=metadata)
-    title_page = tei.findall("{*}text/{*}front//{*}docDate")
+    title_page = [date for date in tei.iterfind("{*}text/{*}front//{*}docDate") if not _is_aside(date)]
     for header in headers or [tei.makeelement("teiHeader")]:
         for path in OWN_DATES:
-            if date := _earliest(header.findall(path)):
+            if date := _earliest(_dates(header, path, tei)):
                 return replace(document, date=date)
-        printed = header.findall(".//{*}sourceDesc//{*}date")
+        printed = _dates(header, ".//{*}sourceDesc//{*}date", tei)
         if date := _earliest([date for date in printed if not _is_edition(date, tei)]):
             return replace(document, date=date)
         if date := _earliest(printed):
@@ -44,9 +46,18 @@ def described(headers: Sequence[Element], tei: Element) -> Document:
     return document
 
 
+def _is_shared(header: Element, tei: Element) -> bool:
+    return header is not tei and header.getparent() is not tei
+
+
+def _dates(header: Element, path: str, tei: Element) -> list[Element]:
+    """A corpus's header dates a text only if it gives one date, rather than one for each of its sources."""
+    dates = [date for date in header.iterfind(path) if not _is_aside(date)]
+    return [] if _is_shared(header, tei) and len(set(map(written, dates))) > 1 else dates
+
+
 def _earliest(dates: list[Element]) -> str | None:
-    known = [date for element in dates if not _is_aside(element) and (date := written(element))]
-    return min(known, key=lambda date: year_in(date) or 9999, default=None)
+    return min(filter(None, map(written, dates)), key=lambda date: year_in(date) or 9999, default=None)
 
 
 def _is_aside(date: Element) -> bool:

@@ -24,6 +24,11 @@ OTHER_TEXTS = ("application/pdf", "application/msword", "application/epub", "app
 DAMAGED = "The web archive is cut short or damaged here. Download it again."
 
 
+class _Records(ArchiveIterator):  # type: ignore[misc]
+    INC_RECORD = ""
+    """warcio would print this warning. The page gets a note instead."""
+
+
 def read(source: Source, intake: Intake) -> Iterator[Document]:
     return numbered(_pages(source, intake.encoding))
 
@@ -32,7 +37,8 @@ def _pages(source: Source, encoding: str | None) -> Iterator[Document]:
     found = False
     with source.open() as stream:
         try:
-            for record in ArchiveIterator(stream, no_record_parse=True, arc2warc=True):
+            records = _Records(stream, no_record_parse=True, arc2warc=True)
+            for record in records:
                 if not record.rec_headers.get_header("Content-Length"):
                     raise InputError(DAMAGED)
                 page = _page(record, encoding)
@@ -40,6 +46,10 @@ def _pages(source: Source, encoding: str | None) -> Iterator[Document]:
                     pass
                 if record.raw_stream.limit:
                     raise InputError(DAMAGED)
+                faults = records.err_count
+                records.read_to_end()
+                if page and records.err_count > faults:
+                    page = replace(page, repairs=("its stated length is wrong, so its end may be missing",))
                 if page:
                     found = True
                     yield page
