@@ -1,6 +1,8 @@
 import gzip
 import io
+import random
 import sys
+from itertools import product
 
 import pypdfium2 as pdfium
 import pytest
@@ -137,3 +139,16 @@ def test_without_the_extra_a_partly_scanned_book_is_kept(read, monkeypatch):
     assert (book.problem, book.text) == (None, "\f\ftext\f")
     assert book.repairs[0].startswith("scanned pages not read: 1-2, 4.")
     assert 'pip install ".[ocr]"' in book.repairs[0]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_justified_columns_placed_word_by_word(read, count):
+    chance = random.Random(0)
+    page, columns = {}, [[] for _ in range(count)]
+    for row, (number, column) in product(range(12), enumerate(columns)):
+        x = 10 + 140 * number
+        while x < 105 + 140 * number:
+            column.append(word := "n" * chance.randint(2, 6) + "abcdefghijkl"[row] + "xy"[number])
+            page[x, 90 - 7 * row] = word
+            x += 2.8 * len(word) + chance.uniform(4, 7)
+    assert read(pdf_of(page))[0].text.split() == [word for column in columns for word in column]

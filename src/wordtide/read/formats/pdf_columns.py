@@ -1,15 +1,19 @@
 """Reading order for a PDF page that is set in columns but stored row by row."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import pypdfium2 as pdfium
 
 SAMPLE_CHARACTERS = 400
-FEWEST_ROWS = 3
+FEWEST_ROWS, FEWEST_LOOSE_ROWS = 3, 10
+MOST_GUTTERS = 12
 # In heights of a line. A column is wider than the cells of a table, line numbers or speakers' names.
 NARROWEST_GUTTER, NARROWEST_COLUMN = 0.7, 7
+WORDS = re.compile(r"\S \S+ \S|[\u0e00-\u0eff\u3040-\u9fff]{3}")
+"""Three words, or some of a script that has no spaces."""
 ALIGNED = 2
 """Points by which the left edges of a column's lines may differ."""
 
@@ -31,6 +35,11 @@ class Run:
     @property
     def is_wide(self) -> bool:
         return self.right - self.left > NARROWEST_COLUMN * self.height
+
+    def take_in(self, other: "Run") -> None:
+        self.left, self.right = min(self.left, other.left), max(self.right, other.right)
+        self.bottom, self.top = min(self.bottom, other.bottom), max(self.top, other.top)
+        self.text += other.text
 
     def is_level_with(self, other: "Run") -> bool:
         return min(self.top, other.top) - max(self.bottom, other.bottom) > min(self.height, other.height) / 2
@@ -61,11 +70,13 @@ def by_column(page: pdfium.PdfTextPage) -> str | None:
 
 
 def _has_columns(sample: list[Run]) -> bool:
-    """Whether the text twice jumps to the same place from a run as wide as a column."""
-    jumps = (
-        pair for pair in pairwise(sample) if pair[0].jumps_to(pair[1]) and all(run.is_wide for run in pair)
-    )
-    return any(after - edge <= ALIGNED for edge, after in pairwise(sorted(run.left for _, run in jumps)))
+    """Whether the text jumps again and again over one gutter, with wide lines on both sides."""
+    for gutter in _gutters(sample, 2):
+        left, right = _halves(sample, gutter)
+        has_wide = all(sum(line.is_wide for line in _lines(side)) >= 2 for side in (left, right))
+        if has_wide and sum(run.right > gutter for run in left) <= 1:
+            return True
+    return False
 
 
 def _boxes(page: pdfium.PdfTextPage, start: int) -> list[Run]:
@@ -78,9 +89,7 @@ def _boxes(page: pdfium.PdfTextPage, start: int) -> list[Run]:
 
 def _extend(runs: list[Run], new: Run) -> None:
     if runs and (last := runs[-1]).is_level_with(new) and not (last.jumps_to(new) or new.jumps_to(last)):
-        last.left, last.right = min(last.left, new.left), max(last.right, new.right)
-        last.bottom, last.top = min(last.bottom, new.bottom), max(last.top, new.top)
-        last.text += new.text
+        last.take_in(new)
     else:
         runs.append(new)
 
@@ -100,38 +109,60 @@ def _runs(page: pdfium.PdfTextPage) -> list[Run]:
     return runs
 
 
-def _gutters(runs: list[Run]) -> list[float]:
-    """The left edges to which the text jumps again and again, commonest first."""
+def _gutters(runs: list[Run], least: int = FEWEST_ROWS) -> list[float]:
+    """Just before the left edges to which the text jumps most often."""
     jumps = Counter(round(after.left) for run, after in pairwise(runs) if run.jumps_to(after))
-    near = {edge: sum(jumps[edge + step] for step in range(-ALIGNED, ALIGNED + 1)) for edge in jumps}
-    return [
-        edge - ALIGNED - 1
-        for edge in sorted(near, key=near.__getitem__, reverse=True)
-        if near[edge] >= FEWEST_ROWS
-    ]
+    near = Counter({edge: sum(jumps[edge + step] for step in range(-ALIGNED, ALIGNED + 1)) for edge in jumps})
+    return [edge - ALIGNED - 1 for edge, count in near.most_common(MOST_GUTTERS) if count >= least]
+
+
+def _halves(runs: list[Run], gutter: float) -> tuple[list[Run], list[Run]]:
+    return [run for run in runs if run.left < gutter], [run for run in runs if run.left >= gutter]
 
 
 def _in_order(runs: list[Run]) -> list[Run]:
     """A heading that crosses the gutter parts the page into bands, each with its own columns."""
-    for gutter in _gutters(runs)[:8]:
+    for gutter in _gutters(runs):
         bands: list[list[Run]] = [[]]
         for run in runs:
             if run.left < gutter < run.right:
                 bands += [[run], []]
             else:
                 bands[-1].append(run)
-        halves = [
-            ([r for r in band if r.left < gutter], [r for r in band if r.left >= gutter]) for band in bands
-        ]
-        in_columns = [_is_column(left) and _is_column(right) for left, right in halves]
-        if any(in_columns):
-            return [
-                run
-                for band, (left, right), is_split in zip(bands, halves, in_columns, strict=True)
-                for run in ([*_in_order(left), *_in_order(right)] if is_split else band)
-            ]
+        split = [[part for half in _halves(band, gutter) for part in _columns(half)] for band in bands]
+        is_prose = [all(map(_is_prose, columns)) for columns in split]
+        if any(is_prose):
+            parts = (
+                columns if prose else [band]
+                for band, columns, prose in zip(bands, split, is_prose, strict=True)
+            )
+            return [run for columns in parts for column in columns for run in column]
     return runs
 
 
-def _is_column(runs: list[Run]) -> bool:
-    return len(runs) >= FEWEST_ROWS and sum(run.is_wide for run in runs) > len(runs) / 2
+def _columns(runs: list[Run]) -> list[list[Run]]:
+    """Divided at every gutter that nothing crosses."""
+    for gutter in _gutters(runs):
+        left, right = _halves(runs, gutter)
+        if left and right and all(run.right <= gutter for run in left):
+            return [*_columns(left), *_columns(right)]
+    return [runs]
+
+
+def _lines(runs: list[Run]) -> list[Run]:
+    lines: list[Run] = []
+    for run in runs:
+        if lines and lines[-1].is_level_with(run):
+            lines[-1].take_in(run)
+        else:
+            lines.append(replace(run))
+    return lines
+
+
+def _is_prose(column: list[Run]) -> bool:
+    """The wide spaces of justified text can line up by chance, so such text must show more rows."""
+    lines = _lines(column)
+    is_loose = sum(run.is_wide for run in column) <= len(column) / 2
+    fewest = FEWEST_LOOSE_ROWS if is_loose else FEWEST_ROWS
+    full = sum(line.is_wide and WORDS.search(line.text) is not None for line in lines)
+    return len(lines) >= fewest and full > len(lines) / 2

@@ -32,11 +32,8 @@ def read(source: Source, intake: Intake) -> Iterator[Document]:
                 sentence_ends.update(element.get("tokenIDs", "").split()[-1:])
             elif layer == "lemmas":
                 lemmas[element.get("tokenIDs", "")] = lemma_from(element.text)
-            if (
-                layer
-                and local(parent.getparent() if parent.getparent() is not None else parent) == "TextCorpus"
-            ):
-                del parent[: parent.index(element)]
+        if elements:
+            _free(elements[-1])
     if not words:
         if described.text:
             yield described
@@ -54,6 +51,13 @@ def read(source: Source, intake: Intake) -> Iterator[Document]:
         yield replace(
             part, id=part.id if len(parts) > 1 else None, date=described.date, metadata=described.metadata
         )
+
+
+def _free(last: Element) -> None:
+    """Drop what has been read of the layers."""
+    for corpus in last.iterancestors("{*}TextCorpus"):
+        for layer in corpus:
+            del layer[:-1]
 
 
 def _described(metadata: Element) -> Document:
