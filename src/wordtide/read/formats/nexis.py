@@ -25,6 +25,8 @@ FIELDS = {
 FIELD = re.compile(
     "|".join(rf"(?P<{name}>(?:{labels}) ?:\s*)" for name, labels in FIELDS.items()), re.IGNORECASE
 )
+QUICK_SIGNS = ("End of Document", "Ende des Dokuments", "Fin du document", "LENGT", "LÄNGE", "LONGUEUR")
+"""Every export has one, and they are found faster than the patterns below."""
 LENGTH = re.compile(rf"^(?:{FIELDS['length']}) ?: *\d+ \w+ *$", re.IGNORECASE | re.MULTILINE)
 NUMBER = re.compile(r"^ *(?:\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|van|of) \d+) *$", re.MULTILINE)
 END = re.compile(r"^ *(?:End of Document|Ende des Dokuments|Fin du document) *$", re.MULTILINE)
@@ -39,7 +41,7 @@ Fields = dict[str, str]
 def articles(export: Document) -> list[Document]:
     """None, if the document is no Nexis export."""
     start = export.text[:SOUGHT_CHARACTERS]
-    if not any(mark in start for mark in ("ocument", "okument", " DOCUMENT")):
+    if not any(mark in start for mark in QUICK_SIGNS):
         return []
     start = _tidy(start)
     if END.search(start) and BODY.search(start) and (LENGTH.search(start) or "Load-Date:" in start):

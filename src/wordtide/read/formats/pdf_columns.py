@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from ctypes import c_double
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -82,8 +83,10 @@ def _has_columns(sample: list[Run]) -> bool:
 def _boxes(page: pdfium.PdfTextPage, start: int) -> list[Run]:
     count = pdfium.raw.FPDFText_CountRects(page, start, SAMPLE_CHARACTERS)
     runs: list[Run] = []
+    left, top, right, bottom = edges = [c_double() for _ in range(4)]
     for number in range(count):
-        _extend(runs, Run(*page.get_rect(number)))
+        pdfium.raw.FPDFText_GetRect(page.raw, number, *edges)
+        _extend(runs, Run(left.value, bottom.value, right.value, top.value))
     return runs
 
 
@@ -112,6 +115,8 @@ def _runs(page: pdfium.PdfTextPage) -> list[Run]:
 def _gutters(runs: list[Run], least: int = FEWEST_ROWS) -> list[float]:
     """Just before the left edges to which the text jumps most often."""
     jumps = Counter(round(after.left) for run, after in pairwise(runs) if run.jumps_to(after))
+    if jumps.total() < least:
+        return []
     near = Counter({edge: sum(jumps[edge + step] for step in range(-ALIGNED, ALIGNED + 1)) for edge in jumps})
     return [edge - ALIGNED - 1 for edge, count in near.most_common(MOST_GUTTERS) if count >= least]
 

@@ -1,5 +1,6 @@
 """Web archives (WARC, WET and the older ARC): a document for each page, one record at a time."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -22,6 +23,9 @@ CAPTURES = ("response", "resource", "conversion")
 PAGES = ("text/html", "application/xhtml+xml")
 OTHER_TEXTS = ("application/pdf", "application/msword", "application/epub", "application/vnd.openxml")
 DAMAGED = "The web archive is cut short or damaged here. Download it again."
+
+# Without a handler, its remarks on odd addresses would be printed.
+logging.getLogger("warcio").addHandler(logging.NullHandler())
 
 
 class _Records(ArchiveIterator):  # type: ignore[misc]
