@@ -16,7 +16,7 @@ import polars as pl
 
 from wordtide import Study
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.vectors.stability import Probe, stability, top_lists
+from wordtide.analysis.vectors.stability import StabilitySettings, stability, top_lists
 from wordtide.options import plan_from
 from wordtide.settings import Plan
 
@@ -26,7 +26,7 @@ FEWEST, MOST, PLANTED, TOP = 20, 500, 100, 10
 def measure(inquiry: Inquiry, named: list[str]) -> str:
     early, late = inquiry.periods.ample
     table = stability(
-        inquiry.models, None, inquiry.periods.ample, Probe(min_uses=FEWEST, max_uses=MOST)
+        inquiry.models, None, inquiry.periods.ample, StabilitySettings(min_uses=FEWEST, max_uses=MOST)
     ).table
     table = table.filter(pl.col("count").is_between(FEWEST, MOST).all().over("word"), period=late.label)
     drawn = (
@@ -48,7 +48,7 @@ def measure(inquiry: Inquiry, named: list[str]) -> str:
         f"planted changes that show: {shown:.0%} ({by_chance:.0%} with nothing planted)",
     ]
     if named:
-        rows = stability(inquiry.models, named, inquiry.periods.ample, Probe()).table.filter(
+        rows = stability(inquiry.models, named, inquiry.periods.ample, StabilitySettings()).table.filter(
             period=late.label
         )
         lines.append(rows.select("word", "count", "jaccard", "seed_jaccard").write_csv(float_precision=3))

@@ -41,7 +41,7 @@ def code_version(folder: Path = _PACKAGE) -> str:
 
 
 @dataclass(frozen=True)
-class Format(Generic[Value]):
+class FileFormat(Generic[Value]):
     """How one kind of value is kept in a file."""
 
     suffix: str
@@ -59,8 +59,8 @@ def _write_answer(answer: Answer, path: Path) -> None:
     write_parquet(pl.concat([notes, answer.table], how="diagonal"), path)
 
 
-_TABLE = Format(".parquet", read_parquet, write_parquet)
-_ANSWER = Format(".parquet", _read_answer, _write_answer)
+_TABLE = FileFormat(".parquet", read_parquet, write_parquet)
+_ANSWER = FileFormat(".parquet", _read_answer, _write_answer)
 
 
 def _one(_: object) -> int:
@@ -98,7 +98,7 @@ class Cache:
         """A table, kept on disk."""
         return self.remember(name, key, partial(self.stored, name, key, make, _TABLE))
 
-    def stored(self, name: str, key: object, make: Callable[[], Value], format: Format[Value]) -> Value:
+    def stored(self, name: str, key: object, make: Callable[[], Value], format: FileFormat[Value]) -> Value:
         """Any value, kept on disk only. A damaged file is made again."""
         path = self.path(name, key, format.suffix)
         with suppress(OSError, EOFError, ValueError, LookupError, pl.exceptions.PolarsError):

@@ -124,7 +124,7 @@ def test_a_failed_add_leaves_the_study_as_it_was(study, texts, tmp_path):
 
 
 def test_a_script_without_spaces_points_to_as_is(study):
-    with pytest.raises(WordtideError, match="--as-is"):
+    with pytest.raises(WordtideError, match="as_is"):
         study.add([("学而时习之，不亦说乎？有朋自远方来，不亦乐乎？", 1900)], language="en")
     study.add([("学 而 时 习 之\nDico#2 plane_nn ,", 1900)], as_is=True)
     assert study.frequency("习", "Dico#2", "plane_nn", ",")["count"] == [1, 1, 1, 1]

@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 import numpy as np
 import polars as pl
 
-from wordtide.cache import Format
+from wordtide.cache import FileFormat
 from wordtide.corpus import concordance
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.queries import EITHER, Asked, Query, Term, resolve
@@ -130,4 +130,4 @@ def _write_stream(stream: Stream, path: Path) -> None:
         np.savez(temporary, allow_pickle=False, **vars(stream) | {"words": words})
 
 
-_STREAM = Format(".npz", _read_stream, _write_stream)
+_STREAM = FileFormat(".npz", _read_stream, _write_stream)

@@ -9,14 +9,14 @@ from wordtide.embed.vectors import Vectors
 from wordtide.errors import InputError
 from wordtide.statistics.arrays import Integers, Mask
 
-Row = dict[str, str | float | int | None]
+Scores = dict[str, str | float | int | None]
 
 CANDIDATES = 30_000
 """Analogies are asked and answered among this many of the most frequent words, as in word2vec."""
 _QUESTIONS_AT_ONCE = 512
 
 
-def similarity(vectors: Vectors, path: Path | str) -> Row:
+def similarity(vectors: Vectors, path: Path | str) -> Scores:
     """Spearman's correlation of cosines with the scores in a file of lines: word, word, ..., score."""
     from scipy.stats import spearmanr
 
@@ -34,7 +34,7 @@ def similarity(vectors: Vectors, path: Path | str) -> Row:
     return _result(path, "spearman", score, known)
 
 
-def analogies(vectors: Vectors, path: Path | str) -> Row:
+def analogies(vectors: Vectors, path: Path | str) -> Scores:
     """The share of lines `a b c d` in which d is the nearest word to b - a + c, those three aside."""
     lines = [(number, fields) for number, fields in _lines(path) if not fields[0].startswith(":")]
     if lines and "label" in lines[0][1][3:4]:
@@ -83,7 +83,7 @@ def _rows(words: list[str], items: list[list[str]]) -> tuple[Integers, Mask]:
     return rows, np.asarray((rows >= 0).all(axis=1))
 
 
-def _result(path: Path | str, measure: str, score: float | None, known: Mask) -> Row:
+def _result(path: Path | str, measure: str, score: float | None, known: Mask) -> Scores:
     return {
         "dataset": Path(path).stem,
         "measure": measure,

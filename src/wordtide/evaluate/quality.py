@@ -10,10 +10,10 @@ import polars as pl
 from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import InputError
-from wordtide.evaluate.intrinsic import Row
+from wordtide.evaluate.intrinsic import Scores
 from wordtide.facts import Answer, Note
 
-Scorer = Callable[[Vectors, Path], Row]
+Scorer = Callable[[Vectors, Path], Scores]
 _TWINS, _TWIN_USES = 500, (20, 200)
 _TWIN_MARK = "\0"
 _LOW_COVERAGE = 0.5

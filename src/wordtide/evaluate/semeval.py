@@ -29,7 +29,7 @@ _BLOCKS = 200
 
 
 @dataclass(frozen=True)
-class Task:
+class TaskFiles:
     language: str
     corpora: Path
     targets: Path
@@ -37,10 +37,10 @@ class Task:
     graded: Path
 
 
-def find_tasks(folder: Path) -> list[Task]:
+def find_tasks(folder: Path) -> list[TaskFiles]:
     """The released layout, for one language or a folder of them, or the layout of the trial data."""
     tasks = [
-        Task(
+        TaskFiles(
             _LANGUAGES.get(place.resolve().name[-3:], place.resolve().name),
             place,
             place / "targets.txt",
@@ -51,7 +51,7 @@ def find_tasks(folder: Path) -> list[Task]:
         if (place / "targets.txt").exists()
     ]
     tasks += [
-        Task(
+        TaskFiles(
             targets.stem,
             folder / "corpora" / targets.stem,
             targets,
@@ -68,7 +68,7 @@ def find_tasks(folder: Path) -> list[Task]:
     return tasks
 
 
-def _blocks(task: Task) -> Iterator[Document]:
+def _blocks(task: TaskFiles) -> Iterator[Document]:
     for side in ("1", "2"):
         folder = task.corpora / f"corpus{side}"
         sources = find_sources([folder / "lemma" if (folder / "lemma").is_dir() else folder])

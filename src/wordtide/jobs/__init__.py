@@ -16,7 +16,7 @@ from wordtide.progress import Advance, task
 from wordtide.settings import check_range
 
 Job = TypeVar("Job")
-Result = TypeVar("Result")
+Outcome = TypeVar("Outcome")
 
 SILENCE_LIMIT_SECONDS = 120
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_THREAD_LIMIT"), "1")
@@ -53,7 +53,7 @@ def _prepare_worker(parent: int) -> None:
         threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _awaited(future: "Future[Result]") -> Result:
+def _awaited(future: "Future[Outcome]") -> Outcome:
     """Wakes now and then, since Ctrl-C does not interrupt a wait if the signal went to another thread."""
     while not future.done():
         wait([future], 0.2)
@@ -70,7 +70,7 @@ def _few_ahead(submit: Callable[[Job], Any], jobs: Iterable[Job], workers: int) 
     yield from running
 
 
-def _on_cluster(work: Callable[[], Result]) -> Result:
+def _on_cluster(work: Callable[[], Outcome]) -> Outcome:
     from threadpoolctl import threadpool_limits
 
     _watch_for_hangs()
@@ -97,8 +97,8 @@ class Executor:
         return self.jobs or cores or 1
 
     def compute(
-        self, description: str, jobs: Sequence[Callable[[Advance], Result]], costs: Sequence[float]
-    ) -> list[Result]:
+        self, description: str, jobs: Sequence[Callable[[Advance], Outcome]], costs: Sequence[float]
+    ) -> list[Outcome]:
         """Run jobs that release the interpreter lock, the costliest first. Each reports shares of its work."""
         if not jobs:
             return []
@@ -108,7 +108,7 @@ class Executor:
 
         stopping = threading.Event()
 
-        def run(index: int) -> Result:
+        def run(index: int) -> Outcome:
             def report(share: float) -> None:
                 if stopping.is_set():
                     raise CancelledError
@@ -127,8 +127,8 @@ class Executor:
                 pool.shutdown(cancel_futures=True)
 
     def isolate(
-        self, work: Callable[[Job], Result], jobs: Iterable[Job]
-    ) -> Iterator[tuple[Job, Result | None]]:
+        self, work: Callable[[Job], Outcome], jobs: Iterable[Job]
+    ) -> Iterator[tuple[Job, Outcome | None]]:
         """Run jobs in worker processes, taking few ahead. A job that kills its process gives None."""
         if self.cluster:
             yield from self._isolate_on_cluster(work, jobs)
@@ -138,14 +138,14 @@ class Executor:
         # One pool for each worker, so that a crash takes no other job with it.
         own, processes = threading.local(), []
 
-        def run(job: Job) -> Result | None:
+        def run(job: Job) -> Outcome | None:
             if getattr(own, "process", None) is None:
                 own.process = ProcessPoolExecutor(
                     1, env=_ONE_THREAD, initializer=_prepare_worker, initargs=(os.getpid(),)
                 )
                 processes.append(own.process)
             try:
-                result: Result = own.process.submit(work, job).result()
+                result: Outcome = own.process.submit(work, job).result()
             except BrokenExecutor:
                 own.process = None
                 return None
@@ -160,13 +160,13 @@ class Executor:
             for process in processes:
                 process.shutdown(kill_workers=True)
 
-    def run(self, description: str, job: Callable[[], Result]) -> Result:
+    def run(self, description: str, job: Callable[[], Outcome]) -> Outcome:
         """Run one job whose length is unknown."""
         with task(description, None):
             if not self.cluster:
                 return job()
             with self._client() as client:
-                result: Result = client.submit(_on_cluster, job, pure=False).result()
+                result: Outcome = client.submit(_on_cluster, job, pure=False).result()
                 return result
 
     def _client(self) -> Any:
@@ -181,8 +181,8 @@ class Executor:
             ) from error
 
     def _compute_on_cluster(
-        self, description: str, jobs: Sequence[Callable[[Advance], Result]], costs: Sequence[float]
-    ) -> list[Result]:
+        self, description: str, jobs: Sequence[Callable[[Advance], Outcome]], costs: Sequence[float]
+    ) -> list[Outcome]:
         with self._client() as client, task(description, sum(costs)) as advance:
             futures = []
             for job, cost in zip(jobs, costs, strict=True):
@@ -193,8 +193,8 @@ class Executor:
             return [future.result() for future in futures]
 
     def _isolate_on_cluster(
-        self, work: Callable[[Job], Result], jobs: Iterable[Job]
-    ) -> Iterator[tuple[Job, Result | None]]:
+        self, work: Callable[[Job], Outcome], jobs: Iterable[Job]
+    ) -> Iterator[tuple[Job, Outcome | None]]:
         with self._client() as client:
 
             def submit(job: Job) -> Any:

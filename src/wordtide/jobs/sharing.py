@@ -15,8 +15,8 @@ from wordtide.files import UNFINISHED
 from wordtide.jobs import Executor
 from wordtide.progress import Advance
 
-Part = TypeVar("Part")
-Result = TypeVar("Result")
+Portion = TypeVar("Portion")
+Outcome = TypeVar("Outcome")
 
 _ALIGNMENT = 64
 
@@ -24,12 +24,18 @@ _ALIGNMENT = 64
 class Mapper(Protocol):
     """The built-in `map`, or `map_jobs`."""
 
-    def __call__(self, work: Callable[[Part], Result], parts: Sequence[Part], /) -> Iterable[Result]: ...
+    def __call__(
+        self, work: Callable[[Portion], Outcome], parts: Sequence[Portion], /
+    ) -> Iterable[Outcome]: ...
 
 
 def map_jobs(
-    executor: Executor, folder: Path, description: str, work: Callable[[Part], Result], parts: Sequence[Part]
-) -> list[Result]:
+    executor: Executor,
+    folder: Path,
+    description: str,
+    work: Callable[[Portion], Outcome],
+    parts: Sequence[Portion],
+) -> list[Outcome]:
     """A job for each part. They should cost about the same. A cluster's workers must see `folder`."""
     with _through_file(work, folder) if executor.cluster else nullcontext(work) as shared:
         return executor.compute(
@@ -37,14 +43,14 @@ def map_jobs(
         )
 
 
-def _job(work: Callable[[Part], Result], part: Part, advance: Advance) -> Result:
+def _job(work: Callable[[Portion], Outcome], part: Portion, advance: Advance) -> Outcome:
     result = work(part)
     advance(1)
     return result
 
 
 @contextmanager
-def _through_file(work: Callable[[Part], Result], folder: Path) -> Iterator[Callable[[Part], Result]]:
+def _through_file(work: Callable[[Portion], Outcome], folder: Path) -> Iterator[Callable[[Portion], Outcome]]:
     """The same work, but light to send. Only the bytes of its arrays are written; the rest goes with each job."""
     buffers: list[pickle.PickleBuffer] = []
     outline, places = pickle.dumps(work, protocol=5, buffer_callback=buffers.append), []

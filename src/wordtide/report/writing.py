@@ -22,7 +22,7 @@ from wordtide.study import Period, Study, Term
 Draw = Callable[[str, pl.DataFrame, int], Future[Markup]]
 
 _ROWS = {"word": 30, "name": 10, "number": 5, "new": 30, "lost": 30}
-_WITNESSED = 4
+_ATTESTED = 4
 _CLOSEST = 10
 _PERIODS_OF_NEIGHBOURS = 6
 _NEIGHBOURS = 8
@@ -60,13 +60,13 @@ def write_report(
     limits = _ROWS | {"word": max(_ROWS["word"], top)}
     shown = pl.concat(found.filter(kind=kind).head(limits[kind]) for kind in get_args(Kind))
     closest = table.filter(kind="word").head(0 if "word" in shown["kind"] else _CLOSEST)
-    dressed = study.with_neighbours(pl.concat([shown, closest]), periods)
-    shown, closest = dressed.head(len(shown)), dressed.slice(len(shown))
+    listed = study.with_neighbours(pl.concat([shown, closest]), periods)
+    shown, closest = listed.head(len(shown)), listed.slice(len(shown))
     # Charts are drawn outside Python, so one thread can draw while this one reads.
-    with task("Writing the report", None), ThreadPoolExecutor(1) as painter:
+    with task("Writing the report", None), ThreadPoolExecutor(1) as drawing:
 
         def draw(kind: str, frame: pl.DataFrame, width: int) -> Future[Markup]:
-            return painter.submit(figure, kind, frame, width, study.cache)
+            return drawing.submit(figure, kind, frame, width, study.cache)
 
         page = (
             templates("wordtide.report")
@@ -84,7 +84,7 @@ def write_report(
                     _entries(study, shown.filter(kind="word").head(top), periods, senses, unit, draw)
                 ),
                 closest=closest.to_dicts(),
-                witnesses=_witnesses(study, shown, periods),
+                attestations=_attestations(study, shown, periods),
                 limits=[*map(_without_folders, notes)],
                 methods=study.methods(ranking),
                 commands=study.commands(selections, unit=unit),
@@ -161,14 +161,16 @@ def _typical(study: Study, word: str, periods: list[Period], top: int) -> pl.Dat
     return titled(study.examples(Term.of(word), periods=periods, top=top).frame, study.documents().frame)
 
 
-def _witnesses(study: Study, shown: pl.DataFrame, periods: list[Period]) -> dict[str, list[dict[str, Any]]]:
+def _attestations(
+    study: Study, shown: pl.DataFrame, periods: list[Period]
+) -> dict[str, list[dict[str, Any]]]:
     """A sentence for the leading new and lost words, from the time when it was in use."""
     return {
         row["word"]: _typical(
             study, row["word"], [_sides(periods, row.get("turned"))[kind == "new"]], 1
         ).to_dicts()
         for kind in ("new", "lost")
-        for row in shown.filter(kind=kind).head(_WITNESSED).iter_rows(named=True)
+        for row in shown.filter(kind=kind).head(_ATTESTED).iter_rows(named=True)
     }
 
 

@@ -76,9 +76,11 @@ class PaperMethods(StudyBase):
         """
         if all and words:
             raise SettingError("--all takes every word, and words were named too. Give one or the other.")
-        probe = steadiness.Probe(top=top, seeds=seeds, min_uses=min_uses, max_uses=max_uses)
+        settings = steadiness.StabilitySettings(top=top, seeds=seeds, min_uses=min_uses, max_uses=max_uses)
         tables, trained = _paths(frequencies), self._trained(period, periods)
-        answer = steadiness.stability(self.inquiry.models, None if all else queries(*words), trained, probe)
+        answer = steadiness.stability(
+            self.inquiry.models, None if all else queries(*words), trained, settings
+        )
         if tables:
             from wordtide.analysis.vectors.frequency_table import read_frequencies, with_frequencies
 

@@ -1,4 +1,4 @@
-"""`changes`: rank the words by one of the measures, and choose and dress the rows to show."""
+"""`changes`: rank the words by one of the measures, and choose the rows to show."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ _FEWEST_TO_CORRELATE = 3
 
 
 @dataclass(frozen=True, kw_only=True)
-class Probe:
+class StabilitySettings:
     """How stability is measured."""
 
     top: int = 10
@@ -60,9 +60,9 @@ def known_words(
 
 
 def stability(
-    models: Models, queries: Sequence[Asked] | None, periods: Sequence[Period], probe: Probe
+    models: Models, queries: Sequence[Asked] | None, periods: Sequence[Period], settings: StabilitySettings
 ) -> Answer:
-    """A row for each word and period. No queries means every word within the probe's limits of use."""
+    """A row for each word and period. No queries means every word within the given limits of use."""
     if len(periods) < 2:
         raise StudyError(
             f"Only {periods[0].label} holds enough text, and stability compares adjacent periods. "
@@ -70,12 +70,12 @@ def stability(
         )
     notes: list[Note] = []
     if queries is None:
-        counts = _vocabulary_counts(models, periods, probe)
+        counts = _vocabulary_counts(models, periods, settings)
     else:
         found, notes = known_words(models, queries, periods)
         counts = frequency(models.texts, found, periods)
     words = counts["word"].unique(maintain_order=True).to_list()
-    table = counts.join(_overlaps(models, words, periods, probe), on=CELL, maintain_order="left")
+    table = counts.join(_overlaps(models, words, periods, settings), on=CELL, maintain_order="left")
     if queries is not None:
         lacking = table.filter(~pl.col("has_vector"))
         notes += [no_vector(models.texts, rows) for rows in lacking.partition_by("word")]
@@ -94,15 +94,17 @@ def count_if_text() -> pl.Expr:
     return pl.when(pl.col("per_million").is_not_null()).then("count")
 
 
-def _overlaps(models: Models, words: list[str], periods: Sequence[Period], probe: Probe) -> pl.DataFrame:
+def _overlaps(
+    models: Models, words: list[str], periods: Sequence[Period], settings: StabilitySettings
+) -> pl.DataFrame:
     # The second seed repeats every replicate, so that both figures compare lists of the same kind.
-    repeated = [p for p in periods if probe.seeds and not p.imported]
+    repeated = [p for p in periods if settings.seeds and not p.imported]
     twins = models.each(repeated, seed_offset=1)
     nothing = pl.Series([None] * len(words), dtype=pl.List(pl.String))
     before, tables = nothing, []
     for period, model in zip(periods, models.each(periods), strict=True):
-        now = top_lists(model, words, probe.top)
-        again = top_lists(next(twins), words, probe.top) if period in repeated else nothing
+        now = top_lists(model, words, settings.top)
+        again = top_lists(next(twins), words, settings.top) if period in repeated else nothing
         tables.append(
             pl.DataFrame({"word": words, "before": before, "now": now, "again": again}).select(
                 "word",
@@ -116,13 +118,15 @@ def _overlaps(models: Models, words: list[str], periods: Sequence[Period], probe
     return pl.concat(tables)
 
 
-def _vocabulary_counts(models: Models, periods: Sequence[Period], probe: Probe) -> pl.DataFrame:
+def _vocabulary_counts(
+    models: Models, periods: Sequence[Period], settings: StabilitySettings
+) -> pl.DataFrame:
     """word, period, count, per_million, for the words whose mean uses in a period lie within the limits."""
     with_text = [period for period in periods if period.tokens]
     if with_text:
-        counted = pl.concat(_counts(models, period, probe.min_uses) for period in with_text)
+        counted = pl.concat(_counts(models, period, settings.min_uses) for period in with_text)
         uses = counted.group_by("word").agg(uses=pl.sum("count") / len(with_text))
-        within = uses.filter(pl.col("uses").is_between(probe.min_uses, probe.max_uses or float("inf")))
+        within = uses.filter(pl.col("uses").is_between(settings.min_uses, settings.max_uses or float("inf")))
         words = within.sort("uses", "word", descending=[True, False])["word"].to_list()
     else:
         counted = pl.DataFrame(schema={"word": pl.String, "period": pl.String, "count": pl.Int64})
