@@ -32,7 +32,7 @@ from wordtide.read import formats
 from wordtide.read.dates import date_in_name, parse_date
 from wordtide.read.records import documents_from
 from wordtide.read.sources import find_sources
-from wordtide.read.spans import stated_dates
+from wordtide.read.spans import END, FIRST, LAST, START, iso_text, stated_dates
 from wordtide.read.tables import is_table, read_table
 from wordtide.settings import Intake
 
@@ -76,14 +76,10 @@ def try_dates(path):
     text = path.read_text("utf-8", "replace")
     for years in filter(None, (parse_date(text), date_in_name(text))):
         assert 0 != years.first <= years.last != 0
-    for first, last, start, end in filter(
-        None, (d and d.values() for d in stated_dates(pl.Series([text]), "", []))
-    ):
-        for year, iso in ((first, start), (last, end)):
-            if iso:
-                written, *rest = map(int, re.findall(r"^-\d+|\d+", iso))
-                assert written == year
-                datetime.date(max(year, 1), *[*rest, 1, 1][:2])
+    dates = stated_dates(pl.Series([text]), "", []).to_frame("date")
+    for iso in filter(None, dates.select(start=iso_text(FIRST, START), end=iso_text(LAST, END)).row(0)):
+        year, *rest = map(int, re.findall(r"^-\d+|\d+", iso))
+        datetime.date(max(year, 1), *[*rest, 1, 1][:2])
 
 
 def try_selections(path):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from wordtide import Study
 from wordtide.read.dates import Years, parse_date
 from wordtide.read.days import parse_span
-from wordtide.read.spans import stated_dates
+from wordtide.read.spans import FIRST, START, iso_text, stated_dates
 
 ENDS = {
     ("1912-03-12", "1912-03-12"): [
@@ -47,7 +47,8 @@ def test_as_fine_as_written(value, ends):
 
 YEARS = {
     (1850, 1850): ["1850 (reprinted 1972)", "1972 (orig. 1850)", "1972 [1850]", "1850 [2nd ed. 1860]", "18[50]",
-                   "1850, repr. 1972", "1850 (2 vols)", "1850 [1972 reprint]"],
+                   "1850, repr. 1972", "1850 (2 vols)", "1850 H1",
+                   "1850 an 3 Orten", "1850–03–02", "1850 [1972 reprint]"],
     (1795, 1795): ["1785 [i.e. 1795]", "1785, i.e. 1795", "[i.e. 1795]"],
     (1887, 1887): ["1305 [1887]", "1305/1887", "1305 (1887)", "1305 AH / 1887 CE"],
     (1870, 1871): ["1287 AH", "A.H. 1287", "1287 H.", "١٢٨٧ هـ", "1287 AH (reprinted 1972)",
@@ -96,7 +97,9 @@ def test_adding_again_with_a_date_format_dates_a_count_of_days(study, tmp_path):
 def days(values, date_format="auto"):
     notes = []
     dates = stated_dates(pl.Series(values), "t.csv", notes, date_format)
-    return dates.struct.field("start").to_list(), " ".join(notes)
+    return dates.to_frame("date").select(
+        pl.when(START > 0).then(iso_text(FIRST, START))
+    ).to_series().to_list(), " ".join(notes)
 
 
 def test_the_column_shows_where_the_day_stands():
@@ -112,6 +115,14 @@ def test_the_column_shows_where_the_day_stands():
 def test_unix_time(scale):
     moments = [datetime.datetime(year, 3, 2, 23, tzinfo=datetime.UTC) for year in (1950, 1971, 2010, 2020)]
     assert days([int(m.timestamp()) * scale for m in moments]) == ([str(m.date()) for m in moments], "")
+
+
+def test_the_column_tells_a_month_from_a_second_year():
+    assert days(["1905-06", "1905-07"])[0] == ["1905-06", "1905-07"]
+    assert stated_dates(pl.Series(["1905-06", "1912-13"]), "", []).struct.field("last").to_list() == [
+        1906,
+        1913,
+    ]
 
 
 def test_a_count_of_days_waits_for_its_starting_year():

@@ -243,8 +243,9 @@ def test_unquoted_commas_in_a_last_text_column_are_kept(save):
         ("[" * 10**5, "t.json", "not valid JSON"),
         (SAVED["book.xlsx"][:900], "t.xlsx", "workbook"),
         (b"PAR1 and no more", "t.parquet", "damaged"),
+        ('{"id": ' + "9" * 5000 + "}", "t.json", "thousands of digits"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_cannot_be_read_safely_names_the_cause(save, data, name, cause):
     with pytest.raises(InputError, match=cause):

@@ -44,16 +44,15 @@ def as_gregorian(text: str) -> str:
 
 
 def _converted(calendar: str, found: re.Match[str]) -> str:
+    # A Gregorian year beside it is the more exact, or shows that "1850 H1" is no Hijri date.
+    if re.search(r"(?<!\d)(1[5-9]|20)\d\d(?!\d)", found.string):
+        return " "
     year = _number(found["year"], _FRENCH_YEARS)
     last_year = int(found.groupdict().get("last") or year)
     month = _number(found["month"], _FRENCH_MONTHS) if found["month"] else None
     try:
         first, last = _days(calendar, year, last_year, month, int(found["day"] or 0))
     except ValueError:
-        return " "
-    # Where the source gives the Gregorian year too, that is the more exact.
-    others = re.findall(r"\d{4}", found.string[: found.start()] + " " + found.string[found.end() :])
-    if any(first[0] - 1 <= int(other) <= last[0] + 1 for other in others):
         return " "
     return " " + " to ".join("{:04}-{:02}-{:02}".format(*day) for day in sorted({first, last})) + " "
 

@@ -81,7 +81,8 @@ def date_text(value: object) -> str:
     text = re.sub(rf"{_TIME}|{COUNTER.removeprefix('(?i)')}", " ", text)
     text = re.sub(rf"(?<=\d)({_MONTH})(?=\d)", r" \1 ", text)  # Stata and SAS write 02mar1854.
     text = re.sub(r"(?<=\d)\[(\d{1,3})\]|\[(\d{1,3})\](?=\d)", r"\1\2", text)
-    text = _own_statement(as_gregorian(_OLD_STYLE.sub(_new_style, text)))
+    text = _OLD_STYLE.sub(_new_style, re.sub(r"(\d{4})–(\d\d)–(\d\d)", r"\1-\2-\3", text))
+    text = _own_statement("".join(map(as_gregorian, re.split(f"(?={_EDITION})", text))))
     return " ".join(re.sub(rf"[\[\]()~≈]|^\W*{_ABOUT}|^ca?(?=\d)", " ", text).split())
 
 

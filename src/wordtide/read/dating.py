@@ -10,15 +10,11 @@ from wordtide.errors import some_of
 from wordtide.read.cells import MISSING
 from wordtide.read.columns import (
     AUTHOR_COLUMNS,
-    BIRTH,
-    DEATH,
-    RELEASE,
     TRANSLATOR_COLUMNS,
     column_key,
     columns_named,
-    is_known_column,
 )
-from wordtide.read.dates import parse_date
+from wordtide.read.date_notes import disagreements, overlooked_dates, stray_years
 from wordtide.read.days import DAY_AND_MONTH, parse_span
 from wordtide.read.life_dates import FIRST_WORK, life_years, with_lives
 from wordtide.read.metadata import match_rows
@@ -28,7 +24,7 @@ from wordtide.read.spans import (
     FIRST,
     LAST,
     START,
-    disagree,
+    Evidence,
     first_known,
     iso_text,
     only_where,
@@ -39,17 +35,7 @@ from wordtide.read.spans import (
 from wordtide.read.table_dates import table_dates, unused_release_dates
 from wordtide.settings import DateFormat, LifeDates
 
-_FEWEST_TO_COMPARE, _FAR_YEARS = 10, 50
 _OWN = "the documents"
-_SOURCES = {
-    "option": "--date",
-    "metadata": "a table",
-    "header": "the file's header",
-    "name": "the file's name",
-    "cover": "the title page",
-}
-_Evidence = list[tuple[str | pl.Series, pl.Series]]
-"""Dates for all documents, most trusted first, each with the name of its source."""
 _RESERVED = re.compile(
     "id|year|year_from|year_to|date_from|date_to|date_source|status|reason|repairs|tokens|source|register|text"
 )
@@ -69,7 +55,7 @@ def describe(
     """
     notes: list[str] = []
     own = _own_metadata(documents["metadata"])
-    evidence: _Evidence = [("option", stated_dates(documents["given_date"], "--date", notes, date_format))]
+    evidence: Evidence = [("option", stated_dates(documents["given_date"], "--date", notes, date_format))]
     layers = [own]
     for name, table, dating in tables:
         rows = _matched(documents, table, name, notes)
@@ -91,15 +77,13 @@ def describe(
         lives = lives.with_columns(pl.col("translated") | documents["translated"].fill_null(False))
     cover = documents["cover_year"].cast(pl.Int32)
     too_early = (cover < lives["born"] + FIRST_WORK // 2).fill_null(False)
-    if "edition" in own:
-        cover = only_where(
-            own["edition"].is_null(), cover
-        )  # Its reader found a modern edition of an older text.
+    if "edition" in own:  # A reader found a modern edition of an older text.
+        cover = only_where(own["edition"].is_null(), cover)
     evidence.append(("cover", only_where(~too_early, parse_each(cover.cast(pl.String), parse_span))))
     best = first_known(evidence).with_columns(id=documents["id"])
-    notes += _disagreements(best, evidence)
+    notes += disagreements(best, evidence)
     dated = with_lives(best.hstack(lives), life_dates, notes)
-    notes += _overlooked_dates(columns, dated["date"].is_null())
+    notes += overlooked_dates(columns, dated["date"].is_null())
 
     middle = (FIRST + LAST) // 2
     result = dated.select(
@@ -112,7 +96,7 @@ def describe(
         date_source="source",
         author=columns.pop("author"),
     )
-    return result.hstack(_kept(columns, result)), list(dict.fromkeys(notes + _stray_years(result)))
+    return result.hstack(_kept(columns, result)), list(dict.fromkeys(notes + stray_years(result)))
 
 
 def _own_dates(
@@ -121,7 +105,7 @@ def _own_dates(
     date_column: str | None,
     date_format: DateFormat,
     notes: list[str],
-) -> _Evidence:
+) -> Evidence:
     """The dates that came with the documents: in a row's own cells, or in a file's header."""
     from_table = documents["from_table"].fill_null(False)
     written = documents["own_date"].cast(pl.String)
@@ -154,41 +138,6 @@ def _own_dates(
     return [(sources, dates), ("metadata", only_where(~from_table, in_columns))]
 
 
-def _disagreements(best: pl.DataFrame, evidence: _Evidence) -> list[str]:
-    """A note for each kind of evidence that gives other years than those that are used."""
-    notes = []
-    for source, dates in evidence[1:]:
-        if not dates.count() or not (differs := disagree(best["date"], dates)).any():
-            continue
-        rows = best.with_columns(other=dates.struct.field("first"), kind=pl.lit(source)).filter(differs)
-        for (kind, used), group in rows.filter(pl.col("kind") != pl.col("source")).group_by(
-            "kind", "source", maintain_order=True
-        ):
-            one = group.row(0, named=True)
-            notes.append(
-                f"{len(group):,} documents keep the date from {_SOURCES[used]}, though {_SOURCES[kind]} gives another. "
-                f'For example, "{one["id"]}" is dated {one["date"]["first"]}, not {one["other"]}.'
-            )
-    return notes
-
-
-def _stray_years(documents: pl.DataFrame) -> list[str]:
-    """A note on a few dates far from all the rest, which are mostly slips or numbers taken for years."""
-    dated = documents.drop_nulls("year")
-    if len(dated) < _FEWEST_TO_COMPARE:
-        return []
-    early, late = dated["year"].sort()[[len(dated) // 10, -1 - len(dated) // 10]]
-    margin = max(_FAR_YEARS, late - early)
-    stray = dated.filter(~pl.col("year").is_between(early - margin, late + margin))
-    if not 0 < len(stray) <= max(3, len(dated) / 20):
-        return []
-    named = stray.select(pl.format("{}: {}, by {}", "id", "year", "date_source")).to_series()
-    return [
-        f"{len(stray):,} documents are dated far from the rest, such as {some_of(named)}. "
-        "If that is wrong, give their dates with --metadata."
-    ]
-
-
 def _own_metadata(objects: pl.Series) -> pl.DataFrame:
     lines = objects.cast(pl.String).fill_null("{}").str.replace_all("\n", " ", literal=True)
     if (lines == "{}").all():
@@ -216,37 +165,6 @@ def _matched(documents: pl.DataFrame, table: pl.DataFrame, name: str, notes: lis
     if (twice := unused.filter(repeated)).len():
         notes.append(f'{name}: {len(twice):,} rows, such as "{twice[0]}", are replaced by a later row.')
     return rows
-
-
-def _overlooked_dates(columns: dict[str, pl.Series], undated: pl.Series) -> list[str]:
-    """A note on a column of unknown name that could date the undated documents."""
-    if not undated.any():
-        return []
-    for key, column in columns.items():
-        if not column.filter(undated).count():
-            continue
-        cells = column.drop_nulls().gather_every(1 + column.count() // 100)
-        is_explained = is_known_column(key) or any(
-            kind.search(column_key(key)) for kind in (RELEASE, BIRTH, DEATH)
-        )
-        dates = [
-            years for cell in cells if not is_explained and len(cell) < 36 and (years := parse_date(cell))
-        ]
-        if sum(years.first >= 1400 for years in dates) > 0.8 * len(cells):
-            return [
-                f'Some texts have no date, but the column "{column.name}" holds values such as "{cells[0]}". '
-                f'If it says when they were written, add --date-column "{column.name}".'
-            ]
-    lives = [
-        c.name
-        for key, c in columns.items()
-        if re.fullmatch("born|died|(birth|death)(year)?", column_key(key))
-    ]
-    return [
-        f'Some texts have no date, and the column "{name}" does not say whose life it gives. '
-        "If it is the author's, call the columns author_birth and author_death."
-        for name in lives[:1]
-    ]
 
 
 def _merged(layers: Sequence[pl.DataFrame], height: int) -> dict[str, pl.Series]:

@@ -1,6 +1,6 @@
 """Columns of dates, each a span of years with the months and days that are known."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import polars as pl
@@ -15,9 +15,12 @@ _NO_DATE = (
     r"(?i)^(\W*|0(\.0)?|n\W?[ad]\W?|nan|nat|null|none|unknown|undated|s\.\s?[ad]\.|[ou]\.\s?[jå]\.|χ\.\s?χ\."
     r"|#n/a|0000-00-00.*|1900-01-00|0?0\W0?1\W1900|0?1\W0?0\W1900)$"  # A spreadsheet shows an empty date as day 0.
 )
-_FIELDS = {"first": pl.Int32, "last": pl.Int32, "start": pl.String, "end": pl.String}
+_FIELDS = {"first": pl.Int32, "last": pl.Int32, "start": pl.Int16, "end": pl.Int16}
+"""In a column, the ends are small numbers: 302 is 2 March, 300 is March, and null is the whole year."""
 SPAN = pl.Struct(_FIELDS)
 FIRST, LAST, START, END = (pl.col("date").struct.field(name) for name in _FIELDS)
+Evidence = list[tuple[str | pl.Series, pl.Series]]
+"""Dates for all documents, most trusted first, each with the name of its source."""
 
 
 def only_where(condition: pl.Series, values: pl.Series) -> pl.Series:
@@ -27,8 +30,13 @@ def only_where(condition: pl.Series, values: pl.Series) -> pl.Series:
 def parse_each(values: pl.Series, parse: Callable[[str], Span | None]) -> pl.Series:
     """Parses each distinct value once."""
     found = [(value, *span) for value in values.drop_nulls().unique() if (span := parse(value))]
-    known = pl.DataFrame(found, {"value": pl.String, **_FIELDS}, orient="row")
-    known = known.select("value", date=pl.struct(*_FIELDS))
+    known = pl.DataFrame(
+        found, {"value": pl.String, **_FIELDS, "start": pl.String, "end": pl.String}, orient="row"
+    )
+    ends = (
+        pl.col("start", "end").str.extract(r"\d-(.+)").str.replace("-", "").str.pad_end(4, "0").cast(pl.Int16)
+    )
+    known = known.with_columns(ends).select("value", date=pl.struct(*_FIELDS))
     return values.to_frame("value").join(known, on="value", how="left", maintain_order="left")["date"]
 
 
@@ -45,6 +53,7 @@ def stated_dates(
     if (days := counts_as_days(written, numbers, date_format, where, notes)) is None:
         days = written = written.filter(numbers.is_null())
         numbers = numbers.clear(len(written))
+    days = _with_split_years(days)
     dates = parse_each(days, partial(parse_span, day_first=_is_day_first(days, date_format, where, notes)))
     if len(failed := written.filter(dates.is_null())):
         count = values.is_in(failed.implode()).sum()
@@ -62,6 +71,17 @@ def stated_dates(
         dates = only_where(numbers.ne_missing(-1), dates)  # Catalogues write -1 for an unknown year.
     known = pl.DataFrame({"value": written, "date": dates})
     return values.to_frame("value").join(known, on="value", how="left", maintain_order="left")["date"]
+
+
+def _with_split_years(values: pl.Series) -> pl.Series:
+    """Beside 1912-13, and with no plain month in the column, 1905-06 is two years rather than June."""
+    year, end = (
+        part.cast(pl.Int32) for part in values.str.extract_groups(r"^([0-9]{4})-([0-9]{2})$").struct.unnest()
+    )
+    is_next = (year + 1) % 100 == end
+    if (is_next & (end > 12)).any() and not (~is_next & (end <= 12)).any():
+        return values.str.replace(r"^(\d{4})-(\d\d)$", "${1}/${2}")
+    return values
 
 
 def _is_day_first(values: pl.Series, date_format: DateFormat, where: str, notes: list[str]) -> bool | None:
@@ -87,11 +107,12 @@ def _is_day_first(values: pl.Series, date_format: DateFormat, where: str, notes:
 
 def refined(dates: pl.Series, others: pl.Series) -> pl.Series:
     """Each date, or the other one where that names a part of the same year or month."""
-    _, _, start, end = others.struct.unnest()
+    first, last, start, end = others.struct.unnest()
     if not start.count():
         return dates
-    whole = pl.when(FIRST == LAST, START.eq_missing(END)).then(iso_text(FIRST, START))
-    inside = pl.lit(start).str.starts_with(whole) & pl.lit(end).str.starts_with(whole)
+    in_year = (FIRST == LAST) & FIRST.eq(first) & LAST.eq(last) & start.is_not_null()
+    in_month = (START == END) & START.eq(start // 100 * 100) & END.eq(end // 100 * 100)
+    inside = in_year & ((START.is_null() & END.is_null()) | in_month)
     return dates.to_frame("date").select(date=pl.when(inside).then(others).otherwise("date")).to_series()
 
 
@@ -103,11 +124,14 @@ def disagree(dates: pl.Series, others: pl.Series) -> pl.Series:
 
 def iso_text(year: pl.Expr, finer: pl.Expr) -> pl.Expr:
     """One end of a span: 1850, 1850-03 or 1850-03-02. 44 BC is -0044."""
-    return pl.coalesce(finer, year.cast(pl.String).str.zfill(4 + (year < 0).cast(pl.UInt8)))
+    text = year.cast(pl.String).str.zfill(4 + (year < 0).cast(pl.UInt8))
+    parts = (part.replace(0, None).cast(pl.String).str.zfill(2) for part in (finer // 100, finer % 100))
+    return pl.when(year.is_not_null()).then(pl.concat_str(text, *parts, separator="-", ignore_nulls=True))
 
 
-def first_known(evidence: Sequence[tuple[str | pl.Series, pl.Series]]) -> pl.DataFrame:
+def first_known(evidence: Evidence) -> pl.DataFrame:
     """The best date and its source. Lesser evidence may add the month and the day."""
+    evidence = [(source, dates) for source, dates in evidence if dates.count()] or evidence[:1]
     known = pl.select(
         date=pl.coalesce(dates for _, dates in evidence),
         source=pl.coalesce(pl.when(dates.is_not_null()).then(pl.lit(source)) for source, dates in evidence),

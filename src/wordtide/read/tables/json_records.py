@@ -57,6 +57,10 @@ def _values(stream: TextIO, name: str, size: int) -> Iterator[Any]:
             fault = error
             if len(text) - error.pos > _LONGEST_WORD and not error.msg.startswith("Unterminated"):
                 break
+        except ValueError as error:
+            raise InputError(
+                f"{name} holds a number of thousands of digits. Put it in quotation marks."
+            ) from error
     if text and fault:
         raise InputError(
             f"{name} is not valid JSON ({fault.msg}: line {lines + fault.lineno:,}, column {fault.colno:,}). "

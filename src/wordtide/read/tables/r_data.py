@@ -15,7 +15,7 @@ from wordtide.errors import InputError, require, some_of
 from wordtide.read.cells import as_text
 from wordtide.read.tables.headers import distinct_names
 
-MAGIC = re.compile(rb"(RD[AX][23]\r?\n)?(X\n\0\0\0[\2\3]|A\r?\n[23]\r?\n\d{6}\r?\n)")
+MAGIC = re.compile(rb"(RD[AX][23]\r?\n)?(X\n\0\0\0[\2\3]|B\n[\2\3]\0\0\0|A\r?\n[23]\r?\n\d{6}\r?\n)")
 _DAY_0 = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 _LATIN_1, _UTF_8 = 1 << 2, 1 << 3
 
@@ -87,7 +87,7 @@ def _values(vector: Any, encoding: str) -> list[Any]:
         ]
     if kind == "VEC":
         return [_values(member, encoding) for member in vector.value]
-    return list(vector.value.tolist()) if kind in ("INT", "REAL", "LGL") else []
+    return list(vector.value.tolist()) if kind in ("INT", "REAL", "LGL", "CPLX", "RAW") else []
 
 
 def _attribute(vector: Any, name: str, encoding: str = "utf-8") -> list[Any]:
