@@ -259,3 +259,11 @@ def test_an_author_is_one_however_the_accents_are_stored():
 def test_the_texts_in_one_file_are_found_by_their_own_ids():
     files = [file("wlp.txt", id=f"wlp-{number}", own_id=number) for number in ("8641", "72")]
     assert years(files, {"textID": ["72", "8641"], "year": ["1820", "1810"]}) == [1810, 1820]
+
+
+def test_a_month_gains_only_a_day_of_its_own():
+    table = {"id": ["1854-03-02", "1854-04-02"], "date": ["March 1854"] * 2}
+    assert run(["1854-03-02.txt", "1854-04-02.txt"], table)[0]["date_to"].to_list() == [
+        "1854-03-02",
+        "1854-03",
+    ]
