@@ -9,7 +9,7 @@ from wordtide.clean.sample import Sample, excerpt
 from wordtide.clean.speller import Kind, Speller
 
 # A UTF-8 lead byte and a continuation byte, as Latin-1 or Windows-1252 shows them.
-_MISREAD_UTF8 = re.compile("[ÂÃÅÎÏÐÑ][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]|â€")
+_MISREAD_UTF8 = re.compile("[ÂÃÅÎÏÐÑ][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]")
 _ASCII_LETTER = re.compile("[a-zA-Z]")
 MIN_GAIN = 4
 
@@ -72,7 +72,9 @@ def _mend_utf8(text: str) -> tuple[str, int]:
     import ftfy
 
     lines = text.split("\n")
-    mended = [ftfy.fix_encoding(line) if _MISREAD_UTF8.search(line) else line for line in lines]
+    mended = [
+        ftfy.fix_encoding(line) if "â€" in line or _MISREAD_UTF8.search(line) else line for line in lines
+    ]
     return "\n".join(mended), sum(map(str.__ne__, lines, mended))
 
 

@@ -1,16 +1,15 @@
 """Fonts whose letters come out as other letters. A book may mix several such fonts with sound ones."""
 
-import math
 import operator
 import re
 from collections import Counter
-from itertools import compress, repeat
+from itertools import compress, islice, repeat
 
 import numpy as np
 
 from wordtide.clean.decipher import Decoder, learn_capitals, learn_small_letters, refine
 from wordtide.clean.sample import Sample
-from wordtide.clean.speller import WORD, Kind, Speller
+from wordtide.clean.speller import WORD, Kind, Speller, code_points
 from wordtide.languages.detect import spread_sample
 
 Lines = list[list[str]]
@@ -35,7 +34,7 @@ def mend_font_swap(text: str, sample: Sample) -> tuple[str, int]:
     fonts = _learn_fonts(text, speller) if _suggests_swap(broken, distinct) else []
     if not fonts and _lacks_common_words(sample):
         fonts = _learn_small_swap(text, speller)
-    if not fonts and _has_wrong_capitals(distinct, speller):
+    if not fonts and _has_wrong_capitals(sample):
         fonts = [Decoder({}, speller)]
     if fonts:
         words = _telling_words("\n".join(spread_sample(text, 60, 1_000)), speller)
@@ -51,20 +50,19 @@ def _suggests_swap(broken: set[str], distinct: set[str]) -> bool:
         return False
     if len(broken) >= WIDESPREAD * len(distinct):
         return True
-    damaged, sound = (Counter("".join(words).lower()) for words in (broken, distinct - broken))
-    ratio = damaged.total() / sound.total()
-    expected = {symbol: ratio * (sound[symbol] + 1) for symbol in damaged}
-    return any(
-        damaged[symbol] - count > SURPLUS * math.sqrt(count * (1 + ratio) + 2)
-        for symbol, count in expected.items()
-    )
+    ours, theirs = (code_points("".join(words).lower()) for words in (broken, distinct - broken))
+    damaged, ratio = np.bincount(ours), len(ours) / len(theirs)
+    symbols = np.flatnonzero(damaged)
+    expected = ratio * (np.bincount(theirs, minlength=len(damaged))[symbols] + 1)
+    return bool((damaged[symbols] - expected > SURPLUS * np.sqrt(expected * (1 + ratio) + 2)).any())
 
 
 def _lacks_common_words(sample: Sample) -> bool:
     """A swap of like letters leaves words plausible. Unlike old spelling, it spoils the commonest ones."""
     if sample.share(Kind.PLAUSIBLE) + sample.share(Kind.BROKEN) < 0.15 or sample.is_older:
         return False
-    commonest = Counter(word for word in sample.words if len(word) > 1 and word.islower()).most_common(12)
+    small = Counter(filter(str.islower, sample.words)).most_common()
+    commonest = islice(((word, count) for word, count in small if len(word) > 1), 12)
     unknown = sum(
         sample.speller[word] in (Kind.PLAUSIBLE, Kind.BROKEN) for word, count in commonest if count > 1
     )
@@ -78,10 +76,10 @@ def _learn_small_swap(text: str, speller: Speller) -> list[Decoder]:
     return [] if font is None else [font]
 
 
-def _has_wrong_capitals(words: set[str], speller: Speller) -> bool:
+def _has_wrong_capitals(sample: Sample) -> bool:
     """Whether several unknown words are common ones but for their capital."""
-    endings = speller.common_endings
-    return sum(not w[0].islower() and speller[w] != Kind.KNOWN for w in words if w[1:] in endings) >= 3
+    endings = sample.speller.common_endings
+    return len({word for word in sample.unlisted if word[1:] in endings and not word[0].islower()}) >= 3
 
 
 def _telling_words(text: str, speller: Speller) -> list[str]:

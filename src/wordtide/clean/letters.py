@@ -53,7 +53,7 @@ def close_spaced_words(text: str, sample: Sample) -> tuple[str, int]:
         closed += 1
         return word
 
-    lone = sum(len(word) == 1 for word in sample.words)
+    lone = list(map(len, sample.words)).count(1)
     if lone < 0.06 * len(sample.words) or not sample.speller.words:
         return text, 0
     _SPACED.sub(close, sample.text)

@@ -1,8 +1,8 @@
 """A fixed sample of a text's words, on which repairs are chosen and the verdict is given."""
 
 import re
-from collections import Counter
 from functools import cached_property
+from itertools import compress
 
 from wordtide.clean.speller import WORD, Kind, Speller, speller_for
 from wordtide.languages import Language, language_for
@@ -13,6 +13,7 @@ MIN_OLDER = 0.03
 MIN_KNOWN = 0.7
 """With this share of listed words, a text is plainly in the language."""
 # Web addresses and TeX commands.
+_NOT_PROSE_SIGNS = ("http", "www.", "\\")
 _NOT_PROSE = re.compile(r"(?:http|www\.|\\(?<!\S\\)[^\W\d])\S*")
 # What comes before an apostrophe or a full stop may be cut short on purpose.
 _SHORTENED = re.compile(r" [^\W\d]{1,2}(?:['’΄᾽᾿´)]|\.(?!\.)(?:[^\W\d]\.)*)")
@@ -26,17 +27,28 @@ class Sample:
     def __init__(self, text: str, speller: Speller) -> None:
         self.speller = speller
         self.text = excerpt(text)
-        self.words: list[str] = WORD.findall(_SHORTENED.sub(" ", _NOT_PROSE.sub(" ", self.text)))
+        prose = self.text
+        if any(sign in prose for sign in _NOT_PROSE_SIGNS):
+            prose = _NOT_PROSE.sub(" ", prose)
+        self.words: list[str] = WORD.findall(_SHORTENED.sub(" ", prose))
 
     @cached_property
-    def kinds(self) -> Counter[Kind]:
-        return Counter(map(self.speller.__getitem__, self.words))
+    def _kind_of_each(self) -> bytes:
+        """As bytes, which are counted and sifted without a loop in Python."""
+        return bytes(map(self.speller.__getitem__, self.words))
+
+    @cached_property
+    def kinds(self) -> dict[Kind, int]:
+        return {kind: self._kind_of_each.count(kind) for kind in Kind}
+
+    @cached_property
+    def unlisted(self) -> list[str]:
+        """The words of any kind but KNOWN, which is zero."""
+        return list(compress(self.words, self._kind_of_each))
 
     @cached_property
     def broken(self) -> list[str]:
-        if not self.kinds[Kind.BROKEN]:
-            return []
-        return [word for word in self.words if self.speller[word] == Kind.BROKEN]
+        return list(compress(self.unlisted, map(Kind.BROKEN.__eq__, filter(None, self._kind_of_each))))
 
     @cached_property
     def is_older(self) -> bool:

@@ -34,12 +34,16 @@ class Kind(IntEnum):
 
 
 def strip_accents(text: str) -> str:
-    return ACCENTS.sub("", unicodedata.normalize("NFD", text))
+    return text if text.isascii() else ACCENTS.sub("", unicodedata.normalize("NFD", text))
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
 def trigram_counts(words: list[str], alphabet: str) -> NDArray[np.float32]:
     """Count runs of three letters. The alphabet's first letter is the space, and stands for any other too."""
-    points = np.frombuffer(f" {' '.join(words)} ".encode("utf-32-le", "replace"), np.uint32)
+    points = code_points(f" {' '.join(words)} ")
     size = len(alphabet)
     index = np.zeros(max(int(points.max()), ord(max(alphabet))) + 1, np.int32)
     index[[ord(letter) for letter in alphabet]] = np.arange(size)
@@ -112,8 +116,8 @@ class Speller(dict[str, Kind]):
         return reduce(operator.add, parts)
 
     @cached_property
-    def _spellings(self) -> frozenset[str]:
-        return frozenset(map(strip_accents, self._weights))
+    def _spellings(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(tuple(strip_accents(run)) for run in self._weights)
 
     @cached_property
     def _weights(self) -> dict[str, float]:
@@ -168,13 +172,17 @@ class Speller(dict[str, Kind]):
         word = form.lower()
         if len(word) > 2 and word in self.words:
             return Kind.KNOWN
-        if JUNK.search(word):
-            return Kind.BROKEN if any(map(str.isalpha, word)) or "\ufffd" in word else Kind.NEUTRAL
-        if not self.words or not any(map(str.isalpha, word)):
+        if not word.isalpha():
+            has_letters = any(map(str.isalpha, word))
+            if JUNK.search(word):
+                return Kind.BROKEN if has_letters or "\ufffd" in word else Kind.NEUTRAL
+            if not has_letters:
+                return Kind.NEUTRAL
+        if not self.words:
             return Kind.NEUTRAL
         if not self._native.search(word):
             return self._classify_foreign(form)
-        bare = word if word.isascii() else strip_accents(word)
+        bare = strip_accents(word)
         if len(bare) == 1:
             listed = self.language.one_letter_words
             return Kind.BROKEN if listed and form.islower() and bare not in listed else Kind.NEUTRAL
@@ -189,8 +197,7 @@ class Speller(dict[str, Kind]):
         return Kind.BROKEN
 
     def _is_plausible(self, bare: str) -> bool:
-        spaced = f" {bare} "
-        return self._spellings.issuperset([spaced[i : i + 3] for i in range(len(bare))])
+        return self._spellings.issuperset(zip(f" {bare}", bare, f"{bare[1:]} "))  # noqa: B905
 
     @staticmethod
     def _classify_foreign(form: str) -> Kind:

@@ -17,7 +17,7 @@ MAX_BROKEN = 0.15
 MAX_JUNK = 0.05
 """Control characters and stray symbols inside words come from a font, not from spelling or OCR."""
 MAX_FOREIGN = 0.7
-_UNMAPPED = re.compile(r"[\x01-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]|\(cid:")
+_UNMAPPED = re.compile(r"[\x01-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _TIDY = re.compile(r"""[("'«“]?(?:[^\W\d]?[^\WA-Z]*(?:['’-][^\WA-Z]+)*|[A-Z_]+\d*)[.,;:!?)"'»”]*""")
 
@@ -59,7 +59,7 @@ def _lacks_content(text: str) -> str | None:
 
 def _unmapped(text: str) -> str | None:
     """A font with no map to letters gives control codes, or pdfminer's "(cid:7)", and often no spaces."""
-    codes = len(_UNMAPPED.findall(text))
+    codes = len(_UNMAPPED.findall(text)) + text.count("(cid:")
     if codes > max(len(text) / 12, 30):
         return f"{codes:,} of {len(text):,} sampled characters are a font's codes and not letters"
     return None
