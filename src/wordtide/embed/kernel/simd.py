@@ -172,6 +172,20 @@ def pack_half(_: Any, numbers: Any) -> Any:
 
 
 @intrinsic
+def replaced(_: Any, vectors: Any, index: Any, vector: Any) -> Any:
+    """A tuple of vectors with one of them exchanged. In an unrolled loop the choice costs nothing."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        whole, place, new = values
+        for k in range(len(vectors)):
+            is_it = builder.icmp_signed("==", place, place.type(k))
+            whole = builder.insert_value(whole, builder.select(is_it, new, builder.extract_value(whole, k)), k)
+        return whole
+
+    return vectors(vectors, types.intp, _lanes), emit
+
+
+@intrinsic
 def fma(_: Any, left: Any, right: Any, addend: Any) -> Any:
     """left * right + addend, fused where the processor can."""
     return _lanes(left, right, addend), _lanewise(

@@ -2,18 +2,14 @@
 
 from typing import Any
 
-from numba.cpython.unsafe import tuple as tuples
-
 from wordtide.embed.kernel.compiler import inlined
-from wordtide.embed.kernel.simd import LANES, fma, load, store
-
-_replaced: Any = tuples.tuple_setitem
+from wordtide.embed.kernel.simd import LANES, fma, load, replaced, store
 
 
 @inlined
 def load_strip(pointer: Any, offset: int, like: Any) -> Any:
     for k in range(len(like)):
-        like = _replaced(like, k, load(pointer, offset + k * LANES))
+        like = replaced(like, k, load(pointer, offset + k * LANES))
     return like
 
 
@@ -26,5 +22,5 @@ def store_strip(pointer: Any, offset: int, strip: Any) -> None:
 @inlined
 def add_times(total: Any, factor: float, strip: Any) -> Any:
     for k in range(len(strip)):
-        total = _replaced(total, k, fma(factor, strip[k], total[k]))
+        total = replaced(total, k, fma(factor, strip[k], total[k]))
     return total
