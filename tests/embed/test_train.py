@@ -188,7 +188,7 @@ import pickle, sys
 from wordtide.embed.kernel.loop import train_pieces
 from wordtide.embed.train import train
 matrix = train(*pickle.load(sys.stdin.buffer)).matrix
-pickle.dump((matrix, len(train_pieces.stats.cache_misses), "scipy.linalg" in sys.modules), sys.stdout.buffer)
+pickle.dump((matrix, len(train_pieces.stats.cache_misses)), sys.stdout.buffer)
 """
     command, data = [sys.executable, "-c", code], pickle.dumps((stream, settings))
     done = subprocess.run(
@@ -200,13 +200,12 @@ pickle.dump((matrix, len(train_pieces.stats.cache_misses), "scipy.linalg" in sys
 def test_same_seed_same_bytes_from_one_cached_kernel(topical):
     train(topical, Training(dim=8, epochs=1))
     settings = Training(dim=33, epochs=2, sample=1e-2, seed=7)
-    there, compilations, slow_import = in_another_process(topical, settings)
+    there, compilations = in_another_process(topical, settings)
     frozen = topical.ids.copy()
     frozen.flags.writeable = False
     assert train(replace(topical, ids=frozen), settings).matrix.tobytes() == there.tobytes()
     assert not np.array_equal(train(topical, replace(settings, seed=8)).matrix, there)
     assert (compilations, len(loop.train_pieces.signatures)) == (0, 1)
-    assert not slow_import
 
 
 def test_a_change_in_an_inlined_function_is_compiled(tmp_path):

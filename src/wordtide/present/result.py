@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 import polars as pl
 
 from wordtide.arguments import public
-from wordtide.errors import SettingError
+from wordtide.errors import SettingError, require
 from wordtide.facts import Caution, Note, Sample, Scope, Unit, fact_in, facts_in, written
 from wordtide.keywords import for_caller
 from wordtide.present import charts, tables, terminal
@@ -108,9 +108,7 @@ class Result(Generic[RowType]):
     @public
     def chart(self) -> Any:
         """The result as an Altair chart."""
-        import altair
-
-        return altair.Chart.from_dict(self._spec())
+        return require("altair", extra="altair").Chart.from_dict(self._spec())
 
     @public
     def plot(self, path: str | PathLike[str]) -> None:

@@ -17,6 +17,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -34,8 +35,8 @@ MAX_RATIO = 200
 
 
 def _open_bz2(stream: BinaryIO) -> Any:
-    """indexed_bzip2 is several times faster than bz2, but it goes to the disk past any other layer."""
-    if not isinstance(getattr(stream, "raw", None), io.FileIO):
+    """The extra `large` is five times as fast as bz2, but it goes to the disk past any other layer."""
+    if not isinstance(getattr(stream, "raw", None), io.FileIO) or not find_spec("indexed_bzip2"):
         return bz2.open(stream)
     import indexed_bzip2
 

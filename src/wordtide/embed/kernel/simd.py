@@ -179,7 +179,9 @@ def replaced(_: Any, vectors: Any, index: Any, vector: Any) -> Any:
         whole, place, new = values
         for k in range(len(vectors)):
             is_it = builder.icmp_signed("==", place, place.type(k))
-            whole = builder.insert_value(whole, builder.select(is_it, new, builder.extract_value(whole, k)), k)
+            whole = builder.insert_value(
+                whole, builder.select(is_it, new, builder.extract_value(whole, k)), k
+            )
         return whole
 
     return vectors(vectors, types.intp, _lanes), emit

@@ -1,7 +1,8 @@
-"""Parquet, page by page. Polars would hold a whole row group, which is often the whole file."""
+"""Parquet, a row group at a time, or with the extra `large` a page at a time."""
 
 import io
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import BinaryIO
 
 import polars as pl
@@ -27,14 +28,16 @@ def parts(stream: BinaryIO, name: str, size: int) -> Iterator[pl.DataFrame]:
 
 
 def _batches(stream: BinaryIO, name: str) -> Iterator[pl.DataFrame]:
-    from arro3.io import read_parquet
-
     # The reader jumps about, and each jump back in a packed file would unpack it anew.
     file = io.BytesIO(stream.read()) if is_packed(stream) else stream
     try:
         pl.read_parquet_schema(file)  # Given a damaged footer, the reader would panic aloud.
-        for batch in read_parquet(file, batch_size=_BATCH_ROWS):
-            yield pl.DataFrame(batch)
+        if find_spec("arro3"):
+            from arro3.io import read_parquet
+
+            yield from map(pl.DataFrame, read_parquet(file, batch_size=_BATCH_ROWS))
+        else:
+            yield from pl.scan_parquet(file).collect_batches(chunk_size=_BATCH_ROWS)
     except (KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # A panic in Rust is no Exception, and its class cannot be imported.
