@@ -6,6 +6,7 @@ import pytest
 
 from wordtide.errors import MissingExtra
 from wordtide.languages import segmenters
+from wordtide.read.document import Document
 
 TINY = {"min_tokens": 1, "min_count": 1, "epochs": 1, "replicates": 1, "dim": 8, "periods": ["all"]}
 NEEDS = {"ja": "sudachipy", "th": "icu4py"}
@@ -145,3 +146,30 @@ def test_web_text(study):
 def test_an_editors_brackets_are_no_tags(study):
     text = "Fili<i> mei et <a> patre cam<p>us"
     assert "".join(quotations(holding(study, "la", text), "mei")[0]) == text
+
+
+def test_a_wildcard_is_folded_too(study):
+    assert counts(holding(study, "ru", "елки и ёлка"), "Ёл*") == {"елка": 1, "елки": 1}
+
+
+def test_a_form_answers_for_its_lemma_and_says_so(study):
+    holding(study, "fr", "Il a été là. Ils sont ici. Le mot ete est faux.").train(lemmas=True, **TINY)
+    found = study.frequency("été", period="all")
+    assert found.frame.select("word", "count").rows() == [("être", 3)]
+    assert any('"été" is answered as "être"' in note for note in found.notes)
+    assert not any("Lemmas" in note for note in study.frequency("être", period="all").notes)
+
+
+def test_a_form_finds_the_lemmas_that_the_corpus_gives_it(study):
+    text, lemmas = "mice saw a saw\nwe see", "mouse see a saw\nwe see"
+    study.add([Document(text=text, lemmas=lemmas, tokenised=True, date=1900)], language="en")
+    study.train(lemmas=True, **TINY)
+    assert counts(study, "Mice", "saw") == {"mouse": 1, "saw": 1}
+    assert any('counted under "see"' in note for note in study.frequency("saw", period="all").notes)
+
+
+@pytest.mark.parametrize(("word", "is_lacking"), [("νόμος", False), ("\U00030ede", True)])
+def test_a_chart_says_when_no_font_has_its_characters(study, tmp_path, capsys, word, is_lacking):
+    study.add([(f"{word} sea sand tide", 1900), (f"{word} sea sand wind", 1950)], language="en")
+    study.frequency(word, period=["1900", "1950"]).plot(tmp_path / "chart.png")
+    assert ("No font" in capsys.readouterr().err) == is_lacking

@@ -56,5 +56,10 @@ def fold(forms: pl.Expr, language: Language) -> pl.Expr:
     return words.str.normalize("NFC")
 
 
+def fold_query(pattern: str, language: Language) -> str:
+    """What a user types, wildcards and all, folded as the words that it should match are."""
+    return str(pl.select(fold(pl.lit(pattern), language)).item())
+
+
 def _only(forms: pl.Expr, pattern: str) -> pl.Expr:
     return pl.when(forms.str.contains(pattern)).then(forms)

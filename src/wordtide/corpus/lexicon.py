@@ -9,7 +9,7 @@ from itertools import islice
 import polars as pl
 
 from wordtide.cache import Cache
-from wordtide.corpus.folding import fold
+from wordtide.corpus.folding import fold, fold_query
 from wordtide.corpus.tokenise import forms_of, plain, words_of
 from wordtide.errors import SettingError
 from wordtide.languages import Language
@@ -71,7 +71,7 @@ class Lexicon:
 
     def _segmented(self, chunk: str) -> list[str]:
         """A segmenter goes by the context, which a query lacks. So it is cut into the fewest of the study's words."""
-        text = pl.select(fold(pl.lit(chunk), self.language)).item()
+        text = fold_query(chunk, self.language)
         starts = [range(max(end - _LONGEST_WORD, 0), end) for end in range(len(text) + 1)]
         pieces = [text[start:end] for end, some in enumerate(starts) for start in some]
         known = self._written_words.filter(self._written_words.is_in(pieces)).to_list()
@@ -120,6 +120,18 @@ class Lexicon:
         for table in (self._merges, self._lemmas, self._merges, self._modern, self._capitals):
             found.update(table.filter(pl.col("target").is_in(list(found)))["word"])
         return sorted(found)
+
+    def lemmas_of(self, words: list[str]) -> pl.DataFrame:
+        """The lemmas under which the texts count these forms, commonest first: word, count."""
+        as_written = replace(self, wording=Wording())
+
+        def paired(forms: pl.DataFrame) -> pl.DataFrame:
+            return forms.select(self.words(forms), "count", written=as_written.words(forms))
+
+        pairs = self._worded.table("lemmas of forms", (), lambda: self.tally(paired, ["word", "written"]))
+        return (
+            pairs.filter(pl.col("written").is_in(words)).drop("written").unique("word", maintain_order=True)
+        )
 
     def target(self, word: str) -> str:
         """What a word that the user types is counted as."""

@@ -9,9 +9,10 @@ import polars as pl
 from wordtide.corpus.concordance import uses
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counting import MOST_WORDS
+from wordtide.corpus.folding import fold_query
 from wordtide.corpus.lexicon import JOINER
 from wordtide.corpus.tokenise import plain
-from wordtide.errors import WordNotFound
+from wordtide.errors import WordNotFound, some_of
 from wordtide.facts import Note
 from wordtide.settings import Wording
 
@@ -60,6 +61,7 @@ def resolve(corpus: Corpus, wording: Wording, query: str) -> Query:
     if EITHER in query and query not in vocabulary["word"]:
         return _concept(corpus, wording, query)
     words = _words(corpus, wording, query)
+    notes += _on_lemmas(corpus, wording, query, words)
     if _PERIOD.fullmatch(query):
         notes.append(f'"{query}" is taken for a word. A period is named with --period.')
     if len(words) > MOST_MATCHES:
@@ -73,10 +75,12 @@ def resolve(corpus: Corpus, wording: Wording, query: str) -> Query:
 
 def _concept(corpus: Corpus, wording: Wording, query: str) -> Query:
     parts = [part.strip() for part in query.split(EITHER) if part.strip()]
-    members, absences = [], []
+    members, absences, notes = [], [], []
     for part in parts:
         try:
-            members += _words(corpus, wording, part)
+            words = _words(corpus, wording, part)
+            members += words
+            notes += _on_lemmas(corpus, wording, part, words)
         except WordNotFound as error:
             absences.append(str(error))
     if not members:
@@ -84,7 +88,7 @@ def _concept(corpus: Corpus, wording: Wording, query: str) -> Query:
             " ".join(absences) or f'"{query}" holds no word. Write a concept like nation|people.'
         )
     label = EITHER.join(parts) if len(parts) > 1 else query
-    return Query((Term(label, tuple(dict.fromkeys(members))),), tuple(absences))
+    return Query((Term(label, tuple(dict.fromkeys(members))),), (*absences, *notes))
 
 
 def _words(corpus: Corpus, wording: Wording, query: str) -> list[str]:
@@ -93,9 +97,14 @@ def _words(corpus: Corpus, wording: Wording, query: str) -> list[str]:
     typed = query.strip()
     is_literal = corpus.manifest.intake.as_is and typed in vocabulary["word"]
     if re.search(r"[*?]", typed) and not is_literal:
-        return _matching(corpus, vocabulary, typed)
+        return _matching(corpus, vocabulary, typed if lexicon.as_is else fold_query(typed, corpus.language))
     parts = [typed] if is_literal else lexicon.parts([typed])[0]
     word = JOINER.join(parts)
+    if word not in vocabulary["word"]:
+        # A guess at the accents comes last: "été" is a form of "être" before it is a slip for "ete".
+        target = lexicon.target(word)
+        if found := _lemmas(corpus, wording, word) or vocabulary.filter(word=target)["word"].to_list():
+            return found
     if found := _spellings(corpus, vocabulary, word) or _spellings(corpus, vocabulary, lexicon.target(word)):
         return found
     if len(vocabulary) == MOST_WORDS and len(uses(corpus, wording, [word], corpus.used)):
@@ -107,6 +116,27 @@ def _words(corpus: Corpus, wording: Wording, query: str) -> list[str]:
     near = _near(vocabulary, _plain(word))
     advice = f"Did you mean: {', '.join(near)}?" if near else f"Try a wildcard, as in {typed[:4]}*."
     raise WordNotFound(f'"{query}" does not occur in the texts in use. {advice}')
+
+
+def _lemmas(corpus: Corpus, wording: Wording, form: str) -> list[str]:
+    """Where lemmas are counted, those that a written form has in the texts."""
+    if not wording.lemmas:
+        return []
+    found = corpus.lexicon(wording).lemmas_of(_spellings(corpus, corpus.vocabulary(Wording()), form))
+    return found.filter(pl.col("count") >= _RIVAL_SHARE * pl.max("count"))["word"].to_list()
+
+
+def _on_lemmas(corpus: Corpus, wording: Wording, query: str, words: list[str]) -> list[str]:
+    """A note where the answer is not about the form that was typed."""
+    if not wording.lemmas or re.search(r"[*?]", query):
+        return []
+    parts = corpus.lexicon(wording).parts([query])[0]
+    typed = JOINER.join(parts)
+    if words != [typed] and words != [" ".join(parts)]:
+        return [f'Lemmas are counted, so "{query}" is answered as {some_of(words)}, in all its forms.']
+    if others := [lemma for lemma in _lemmas(corpus, wording, typed) if lemma != typed]:
+        return [f'This is the lemma "{typed}". As a form, "{query}" is counted under {some_of(others)}.']
+    return []
 
 
 def _plain(text: str) -> str:
@@ -163,5 +193,7 @@ def _near(vocabulary: pl.DataFrame, bare: str) -> list[str]:
 
 def complete(corpus: Corpus, wording: Wording, start: str, limit: int = 10) -> list[str]:
     """The commonest words that begin this way, whatever the case and accents."""
-    begins = pl.col("plain").str.starts_with(_plain(start.strip().replace(" ", JOINER)))
+    begins = pl.col("plain").str.starts_with(
+        _plain(fold_query(start.strip(), corpus.language).replace(" ", JOINER))
+    )
     return corpus.vocabulary(wording).lazy().filter(begins).head(limit).collect()["word"].to_list()

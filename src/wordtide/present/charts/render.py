@@ -5,6 +5,7 @@ from collections.abc import Callable
 from os import PathLike
 
 from wordtide.files import atomic
+from wordtide.present.charts.fonts import with_warning
 from wordtide.present.charts.style import LINK_PREFIX, Spec
 from wordtide.present.destination import file_to_write
 
@@ -33,13 +34,13 @@ def inline_svg(spec: Spec) -> str:
 def _png(spec: Spec) -> bytes:
     import vl_convert
 
-    return vl_convert.svg_to_png(_svg(spec), ppi=72 * _PNG_SCALE)
+    return vl_convert.svg_to_png(with_warning(_svg(spec)), ppi=72 * _PNG_SCALE)
 
 
 def _pdf(spec: Spec) -> bytes:
     import vl_convert
 
-    return vl_convert.svg_to_pdf(_svg(spec))
+    return vl_convert.svg_to_pdf(with_warning(_svg(spec)))
 
 
 RENDERERS: dict[str, Callable[[Spec], bytes]] = {

@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 import polars as pl
 
@@ -88,7 +89,8 @@ CONFIG: Spec = {
 
 
 def text_width(text: str) -> float:
-    return len(text) * _LETTER_WIDTH
+    """Chinese and Japanese characters and emoji are square."""
+    return sum(FONT_SIZE if east_asian_width(letter) in "WF" else _LETTER_WIDTH for letter in text)
 
 
 def title(text: str, key: str, width: int) -> Spec:
