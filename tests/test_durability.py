@@ -15,6 +15,7 @@ import pytest
 
 from wordtide import Study
 from wordtide.corpus import counting
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.ingest import batch, reading
 from wordtide.errors import StudyError
 
@@ -78,6 +79,20 @@ def test_two_commands_at_once_both_take_effect(study, texts):
     ]:
         finish(process)
     assert len(study.documents()) == 10
+
+
+@pytest.mark.parametrize("moment", ["__init__", "segment"])
+def test_a_question_that_overlaps_a_replacing_add_is_answered(study, monkeypatch, moment):
+    study.add([("A ship sails.", 1900)], language="en")
+    step = getattr(Corpus, moment)
+
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        Study(study.folder).add([("A ship meets a ship.", 1900)], replace=True)
+        return step(*arguments)
+
+    monkeypatch.setattr(Corpus, moment, overtaken)
+    assert Study(study.folder).frequency(iter(["ship"]), period="all")["count"] == [2]
 
 
 @pytest.mark.parametrize("room", [0, 300, 3000, 9000, 16000])

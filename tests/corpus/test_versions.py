@@ -100,6 +100,17 @@ def test_rows_with_ids_that_were_all_tidied_are_new_versions(study, add):
     assert account(add(rows(0, 9).with_columns(pl.col("text").str.to_titlecase()))) == (0, 9, 0)
 
 
+@pytest.mark.parametrize(("number", "kept"), [(3, 0), (9, 1)])
+def test_a_file_may_have_most_of_its_rows_rewritten_under_their_ids(study, tmp_path, number, kept):
+    for table in (
+        rows(0, number),
+        pl.concat([rows(0, kept), rows(20, number)[kept:]], how="vertical_relaxed"),
+    ):
+        table.write_csv(tmp_path / "log.csv")
+        added = study.add(tmp_path / "log.csv", language="en")
+    assert account(added) == (0, number - kept, 0)
+
+
 def test_an_overrule_stays_with_its_text_when_rows_get_ids(study, add):
     add(rows(0, 6, ids=False))
     study.overrule(set_aside=held(study)[prose(2)][0])

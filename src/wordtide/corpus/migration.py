@@ -45,8 +45,13 @@ def migrate(source: Path, target: Path, manifest: Manifest, executor: Executor) 
     untouched = replace(manifest.intake, repair=False, verdict="none")
     salt = FORMAT, manifest.revision
     new = ingest(_items(source, old), len(old), target / "segments", salt, untouched, executor)
-    new = new.select(pl.exclude(_CARRIED_OVER), id="own_id")
-    facts = old.select(_CARRIED_OVER).join(new, on="id")
+    new = new.select(pl.exclude(_CARRIED_OVER), id="own_id", __verdict="verdict", __reason="reason")
+    # Some scripts without spaces, which format 1 set aside, can now be split into words.
+    unsplit = pl.col("verdict") == "no-spaces"
+    judged = (
+        pl.when(unsplit).then(f"__{name}").otherwise(name).alias(name) for name in ("verdict", "reason")
+    )
+    facts = old.select(_CARRIED_OVER).join(new, on="id").with_columns(judged).drop("__verdict", "__reason")
     manifest, _ = catalogue.commit(target, replace(manifest, format=FORMAT), facts)
     for line in _differences(listed, Corpus(target, manifest).catalogue) + manifest.notes:
         note(line)

@@ -61,7 +61,7 @@ class Pairing:
         if self.old.is_empty():
             return
         same_texts = self._same_tables([], _ANY)
-        same_ids = self._same_tables(["own_id"], _CURRENT)
+        same_ids = self._same_tables(["own_id"], _CURRENT, share_of_a_file=0.1)
         self.match(["origin", "own_id", "text_key"], self.old.filter(WHOLE_FILE), self.new)
         self.match(["origin", "own_id", "text_key"], self._moved(same_texts), self.new.filter(~_NAMELESS))
         columns = ["origin", "text_key", "own_date", "metadata"]
@@ -113,8 +113,8 @@ class Pairing:
         alike = pairs.with_columns(likeness=pl.Series(likeness)).filter(pl.col("likeness") > 2 / 3)
         self.accept(alike.sort("likeness", descending=True, maintain_order=True))
 
-    def _same_tables(self, keys: list[str], among: pl.Expr) -> pl.DataFrame:
-        """Stored and new tables (`origin`, `successor`) of one place that share half of the smaller's rows."""
+    def _same_tables(self, keys: list[str], among: pl.Expr, share_of_a_file: float = 0.5) -> pl.DataFrame:
+        """Stored and new tables (`origin`, `successor`) of one place that share enough of the smaller."""
         old, new = (
             rows.select(
                 "place", "origin", *keys, telling=_TELLING, size=pl.n_unique("text_key").over("origin")
@@ -124,7 +124,8 @@ class Pairing:
         new = new.rename({"origin": "successor", "size": "new_size"})
         shared = old.join(new, on=["place", "telling", *keys])
         counts = shared.group_by("origin", "successor", "size", "new_size").len()
-        same = counts.filter(2 * pl.col("len") >= pl.min_horizontal("size", "new_size"))
+        share = pl.when(_IN_FILE).then(share_of_a_file).otherwise(0.5)
+        same = counts.filter(pl.col("len") >= share * pl.min_horizontal("size", "new_size"))
         return same.select("origin", "successor").sort("origin", "successor")
 
     def _moved(self, tables: pl.DataFrame) -> pl.DataFrame:
