@@ -16,7 +16,7 @@ import pytest
 from wordtide import Study
 from wordtide.corpus import counting
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.ingest import batch, reading
+from wordtide.corpus.ingest import adding, batch, reading
 from wordtide.errors import StudyError
 
 TRAINING = [f"--{name.replace('_', '-')}={value}" for name, value in invented.QUICK.items()]
@@ -88,7 +88,7 @@ def test_a_question_that_overlaps_a_replacing_add_is_answered(study, monkeypatch
 
     def overtaken(*arguments):
         monkeypatch.undo()
-        Study(study.folder).add([("A ship meets a ship.", 1900)], replace=True)
+        adding.add(study.folder, [[("A ship meets a ship.", 1900)]], None, {"replace": True}, study.executor)
         return step(*arguments)
 
     monkeypatch.setattr(Corpus, moment, overtaken)

@@ -33,6 +33,7 @@ from wordtide.study.base import (
     queries,
 )
 from wordtide.study.controls import ControlMethods
+from wordtide.study.overlap import asking_again
 from wordtide.study.papers import PaperMethods
 from wordtide.study.senses import SenseMethods
 from wordtide.study.texts import TextMethods
@@ -43,6 +44,7 @@ __all__ = ["Period", "Study", "Term"]
 
 
 @public_methods
+@asking_again
 class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods, ViewingMethods):
     """A folder of dated texts, and of everything worked out from them. `add` creates it.
 

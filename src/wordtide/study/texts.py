@@ -1,5 +1,6 @@
 """Study's methods about its documents."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -7,7 +8,7 @@ from wordtide.analysis import overview
 from wordtide.analysis.vectors.training import period_notes
 from wordtide.corpus import storage
 from wordtide.corpus.opening import existing
-from wordtide.errors import InputError, SettingError
+from wordtide.errors import InputError, SettingError, StudyError
 from wordtide.options import AddOptions
 from wordtide.present.result import Result
 from wordtide.present.rows import (
@@ -34,7 +35,8 @@ class TextMethods(StudyBase):
         from wordtide.corpus.ingest.adding import add
 
         added, notes = add(self.folder, inputs, recipe, dict(options), self.executor)
-        self.inquiry.corpus.vocabulary(self.inquiry.plan.wording)
+        with suppress(StudyError):  # This only hastens the first look-up, and another add may be under way.
+            self.inquiry.corpus.vocabulary(self.inquiry.plan.wording)
         return Result("documents", overview.public(added), overview.summary(added) + notes)
 
     def documents(self, selection: Selection = "all") -> Result[DocumentRow]:
