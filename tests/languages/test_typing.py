@@ -173,3 +173,8 @@ def test_a_chart_says_when_no_font_has_its_characters(study, tmp_path, capsys, w
     study.add([(f"{word} sea sand tide", 1900), (f"{word} sea sand wind", 1950)], language="en")
     study.frequency(word, period=["1900", "1950"]).plot(tmp_path / "chart.png")
     assert ("No font" in capsys.readouterr().err) == is_lacking
+
+
+def test_an_equals_sign_at_the_end_of_a_line_joins_only_a_known_word(study):
+    holding(study, "de", "Die Zei=\ntung schreibt: Kraft=\nmal Weg.")
+    assert counts(study, "zeitung", "kraft") == {"zeitung": 1, "kraft": 1}

@@ -40,7 +40,8 @@ def join_broken_words(text: str, speller: Speller) -> tuple[str, int]:
             end = match.start() - spaced
             left, right = text[word_start(text, end) : end], match[1]
             joint = _joint(left, right, spaced, compounds, speller) if left else None
-            if joint is not None:
+            # OCR reads Fraktur's double hyphen as an equals sign, which may also be a true one.
+            if joint is not None and (mark != "=" or (left + right).lower() in speller.words):
                 pieces += [text[done:end], joint]
                 done = match.end()
         text = "".join([*pieces, text[done:]])

@@ -96,9 +96,10 @@ class Result(Generic[RowType]):
         return self.frame
 
     def to_pandas(self) -> "pandas.DataFrame":
-        import pandas
-
-        return pandas.DataFrame(self.frame.to_dict(as_series=False))
+        table: pandas.DataFrame = require("pandas", extra="pandas").DataFrame(
+            self.frame.to_dict(as_series=False)
+        )
+        return table
 
     @public
     def save(self, path: str | PathLike[str]) -> None:

@@ -19,6 +19,8 @@ def word_kinds(stream: Stream, language: Language) -> tuple[pl.Series, list[str]
     cause = None
     if language.capitalises_nouns:
         cause = f"{language.name} capitalises every noun"
+    elif stream.counts[words.str.contains(r"\p{Lo}").to_numpy()].sum() > stream.counts.sum() / 2:
+        cause = "the script has no capitals"
     elif not capital.any():
         cause = "no word is usually written with a capital"
     elif stream.counts[capital].sum() > stream.counts.sum() / 2:
