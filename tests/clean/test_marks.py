@@ -81,6 +81,17 @@ def test_a_transcribers_note_keeps_its_place_through_repairs(study, tmp_path):
     assert corpus.text(corpus.used.row(0, named=True)).endswith(text.partition("ﬂed")[2])
 
 
+def test_an_imprint_is_a_notice_only_at_the_edge_of_a_book(study):
+    imprint = "The Salt Road, ISBN 978-0-00-000000-2, is shared under a Creative Commons licence."
+    texts = [
+        f"{imprint} {prose(0, 200)}",
+        f"{prose(1, 100)} Nobody knew of Creative Commons. {prose(2, 100)}",
+    ]
+    corpus = added(study, [*texts, "I do like Creative Commons."])
+    assert [mark for mark, _ in marks(corpus, "commons")] == ["notice", "none", "none"]
+    assert streamed(corpus, "cart") > 395
+
+
 def test_a_span_that_lost_an_end_is_dropped():
     signed = flagged("one two three", ((0, 3), (8, 13)))
     assert unflagged(signed) == ("one two three", ((0, 3), (8, 13)))

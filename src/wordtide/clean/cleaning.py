@@ -13,14 +13,14 @@ from wordtide.clean.letters import (
     replace_each,
     restore_spaces,
 )
-from wordtide.clean.marks import Spans, flagged, unflagged
+from wordtide.clean.marks import flagged, unflagged
 from wordtide.clean.page_headers import drop_furniture
 from wordtide.clean.sample import Sample
 from wordtide.clean.speller import Speller, speller_for
 from wordtide.clean.verdict import Judgement, Verdict, judge
 from wordtide.clean.web import decode_entities, drop_tags
 from wordtide.languages import Language
-from wordtide.read.document import Document
+from wordtide.read.document import Document, Spans
 from wordtide.settings import Intake
 
 SAMPLED_REPAIRS = {

@@ -28,13 +28,20 @@ NO_LETTER = frozenset("\ufffd`~{\\")
 def mend_font_swap(text: str, sample: Sample) -> tuple[str, int]:
     """Decode the lines that are set in a swapping font, and count the words that changed."""
     speller, distinct = sample.speller, set(sample.words)
-    if len(distinct) < MIN_WORDS or not speller.words or sample.other_language:
+    if len(distinct) < MIN_WORDS or not speller.words:
         return text, 0
+    # In general, a few letters that stand for others are an old spelling, as ѣ is for е.
+    few_letters = speller.language.has_bad_fonts
     broken = {word for word in sample.broken if len(word) > 2}
-    fonts = _learn_fonts(text, speller) if _suggests_swap(broken, distinct) else []
-    if not fonts and _lacks_common_words(sample):
+    is_suspect = len(broken) >= WIDESPREAD * len(distinct) or (
+        few_letters and _suggests_swap(broken, distinct)
+    )
+    if not few_letters and (not is_suspect or sample.other_language):
+        return text, 0
+    fonts = _learn_fonts(text, speller) if is_suspect else []
+    if few_letters and not fonts and _lacks_common_words(sample):
         fonts = _learn_small_swap(text, speller)
-    if not fonts and _has_wrong_capitals(sample):
+    if few_letters and not fonts and _has_wrong_capitals(sample):
         fonts = [Decoder({}, speller)]
     if fonts:
         words = _telling_words("\n".join(spread_sample(text, 60, 1_000)), speller)
@@ -45,11 +52,9 @@ def mend_font_swap(text: str, sample: Sample) -> tuple[str, int]:
 
 
 def _suggests_swap(broken: set[str], distinct: set[str]) -> bool:
-    """A swap damages many words, or a few by the same symbols. OCR noise does neither, and is far commoner."""
+    """A small swap damages words by the same symbols. OCR noise does not, and is far commoner."""
     if len(broken) < max(8, SUSPECT * len(distinct)):
         return False
-    if len(broken) >= WIDESPREAD * len(distinct):
-        return True
     ours, theirs = (code_points("".join(words).lower()) for words in (broken, distinct - broken))
     damaged, ratio = np.bincount(ours), len(ours) / len(theirs)
     symbols = np.flatnonzero(damaged)
@@ -152,7 +157,14 @@ def _learn_font(words: list[str], speller: Speller) -> Decoder | None:
             break
     # A true reading keeps different words apart. A false one forces many into the same few listed words.
     faithful = len(set(map(font.__getitem__, long))) >= 0.95 * len(long)
-    return font if faithful and known(font) >= max(MIN_KNOWN, before + MIN_GAIN) else None
+    is_better = known(font) >= max(MIN_KNOWN, before + MIN_GAIN)
+    return font if faithful and is_better and not _only_respells(font) else None
+
+
+def _only_respells(font: Decoder) -> bool:
+    """Whether a writer could have spelt so: with one letter for two that sound alike, or a few of their own."""
+    displaced = sum(seen not in letters for seen, letters in font.table.items())
+    return displaced < (1 if font.speller.language.has_bad_fonts else len(font.speller.alphabet) / 2)
 
 
 def _gains(font: Decoder, words: set[str]) -> dict[str, int]:

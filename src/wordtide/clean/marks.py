@@ -7,11 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordtide.read.document import Spans
+
 NONE, REPEATED, FOREIGN, NOTICE = "none", "repeated", "foreign", "notice"
 MARK = pl.Enum([NONE, REPEATED, FOREIGN, NOTICE])
-
-Spans = tuple[tuple[int, int], ...]
-"""Stretches of a text, in order and apart, each as its first character and the one after its last."""
 
 # Unicode keeps these two for a program's own use, so no text has them.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"

@@ -12,9 +12,9 @@ WINDOWS, WIDTH = 24, 220
 MIN_OLDER = 0.03
 MIN_KNOWN = 0.7
 """With this share of listed words, a text is plainly in the language."""
-# Web addresses and TeX commands.
-_NOT_PROSE_SIGNS = ("http", "www.", "\\")
-_NOT_PROSE = re.compile(r"(?:http|www\.|\\(?<!\S\\)[^\W\d])\S*")
+# Web addresses, TeX commands, tags and handles.
+_NOT_PROSE_SIGNS = ("http", "www.", "\\", "#", "@")
+_NOT_PROSE = re.compile(r"(?:http|www\.|[\\#@](?<!\S.)[^\W\d])\S*")
 # What comes before an apostrophe or a full stop may be cut short on purpose.
 _SHORTENED = re.compile(r" [^\W\d]{1,2}(?:['’΄᾽᾿´)]|\.(?!\.)(?:[^\W\d]\.)*)")
 
@@ -71,5 +71,11 @@ class Sample:
 
     def share(self, kind: Kind) -> float:
         """The share of one kind among the words that can be judged."""
-        unjudged = self.kinds[Kind.NEUTRAL] if self.speller.words else 0
-        return self.kinds[kind] / max(len(self.words) - unjudged, 1)
+        return self.kinds[kind] / self._judged
+
+    def share_of(self, words: list[str]) -> float:
+        return len(words) / self._judged
+
+    @property
+    def _judged(self) -> int:
+        return max(len(self.words) - (self.kinds[Kind.NEUTRAL] if self.speller.words else 0), 1)

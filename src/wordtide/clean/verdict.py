@@ -1,23 +1,27 @@
 """The default verdict. A text is used unless there is strong evidence against it."""
 
 import re
+import unicodedata
 from collections import Counter
 from typing import Literal, NamedTuple
 
 from wordtide.clean.sample import Sample
-from wordtide.clean.speller import JUNK, Kind
-from wordtide.languages import language_for
-from wordtide.languages.detect import detect_language
+from wordtide.clean.speller import JUNK, Kind, Speller
 
 Verdict = Literal["sound", "no-content", "garbled", "other-language"]
 
 MIN_WORDS = 60
 """A sample with fewer words says too little to reject a text."""
-MAX_BROKEN = 0.15
-MAX_JUNK = 0.05
+MAX_DAMAGED = 0.13
+MAX_STRAYS = 0.05
 """Control characters and stray symbols inside words come from a font, not from spelling or OCR."""
+MAX_STRANGE = 0.6
+"""Old spelling, dialect and slang make many words unlike any listed one, but only a cipher makes most so."""
 MAX_FOREIGN = 0.7
+"""A text with a smaller share of foreign words is bilingual, and is used."""
 _UNMAPPED = re.compile(r"[\x01-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
+_ACCENTS_AND_EMOJI = r"\u0300-\u036f\u2600-\u27bf\ufe0f\U0001f000-\U0001faff"
 _LETTERS = re.compile(r"[^\W\d_]+")
 _TIDY = re.compile(r"""[("'«“]?(?:[^\W\d]?[^\WA-Z]*(?:['’-][^\WA-Z]+)*|[A-Z_]+\d*)[.,;:!?)"'»”]*""")
 
@@ -76,34 +80,46 @@ def _is_invented(sample: Sample) -> bool:
 
 
 def _other_language(sample: Sample) -> str | None:
-    speller = sample.speller
-    known, foreign = sample.share(Kind.KNOWN), sample.share(Kind.FOREIGN)
-    # A bilingual edition is kept. Words in another script are sure to be foreign, so fewer need be known.
-    if not speller.words or known >= (0.5 if foreign < 0.3 else 1 - MAX_FOREIGN):
+    """Only the plainest cases. The rest are found passage by passage, once the text is tokenised."""
+    known = sample.share(Kind.KNOWN)
+    if not sample.speller.words or known >= 1 - MAX_FOREIGN or _tidy_share(sample) <= 0.6:
         return None
-    evidence = f"{known:.0%} of sampled words are {speller.language.name}"
-    # The detector names a language for any text at all, so that language's function words must be there.
-    other = language_for(detect_language(sample.text))
-    words = [word.lower() for word in sample.words if len(word) > 1]
-    theirs = list(filter(other.stop_words().__contains__, words))
-    ours = sum(map(speller.stop_words.__contains__, words))
-    if (
-        len(set(theirs)) >= 8
-        and len(theirs) > max(0.15 * len(words), 1.5 * ours)
-        and _tidy_share(sample) > 0.6
-    ):
-        return f"it reads as another language ({other.name}), and {evidence}"
-    if foreign > MAX_FOREIGN and _tidy_share(sample) > 0.6 and not _is_invented(sample):
+    evidence = f"{known:.0%} of sampled words are {sample.speller.language.name}"
+    if sample.other_language:
+        return f"it reads as another language ({sample.other_language.name}), and {evidence}"
+    if sample.share(Kind.FOREIGN) > MAX_FOREIGN and not _is_invented(sample):
         return f"it is mostly in another script, and {evidence}"
     return None
 
 
 def _damage(sample: Sample) -> str | None:
-    broken, foreign = sample.share(Kind.BROKEN), sample.share(Kind.FOREIGN)
-    with_junk = sum(len(word) > 1 and bool(JUNK.search(word)) for word in sample.broken) / len(sample.words)
+    foreign, speller = sample.share(Kind.FOREIGN), sample.speller
     if foreign > MAX_FOREIGN and not _is_invented(sample):
         return f"{foreign:.0%} of sampled words are a jumble in another script"
-    if (broken > MAX_BROKEN or with_junk > MAX_JUNK) and not _is_invented(sample):
-        examples = ", ".join(repr(word[:20]) for word, _ in Counter(sample.broken).most_common(3))
-        return f"{broken:.0%} of sampled words are damaged, such as {examples}"
-    return None
+    strays = JUNK if speller.language.has_bad_fonts else _CODES
+    damaged = [word for word in sample.broken if strays.search(word) or _is_unspellable(word, speller)]
+    with_strays = sum(len(word) > 1 and bool(strays.search(word)) for word in damaged)
+    if sample.share_of(damaged) <= MAX_DAMAGED and with_strays <= MAX_STRAYS * len(sample.words):
+        damaged = [word for word in sample.broken if not _has_other_letters(word, speller)]
+        if sample.share_of(damaged) <= MAX_STRANGE:
+            return None
+    if _is_invented(sample):
+        return None
+    examples = ", ".join(repr(word[:20]) for word, _ in Counter(damaged).most_common(3))
+    return f"{sample.share_of(damaged):.0%} of sampled words are damaged, such as {examples}"
+
+
+def _is_unspellable(word: str, speller: Speller) -> bool:
+    """Whether no writer of any period would spell so, which is known only where the language says."""
+    language = speller.language
+    if not language.has_bad_fonts:
+        return False
+    is_whole = re.fullmatch(f"[{language.letters}{_ACCENTS_AND_EMOJI}]{{2,}}", word)
+    return not is_whole or bool(re.search(language.impossible, word.lower()))
+
+
+def _has_other_letters(word: str, speller: Speller) -> bool:
+    """Whether the word is strange only to today's alphabet, for a letter such as þ or ѣ or for a mark."""
+    others = set(word.lower()).difference(speller.alphabet)
+    is_mixed = 0 < len(others) < len(set(word.lower()))
+    return is_mixed and all(unicodedata.category(sign)[0] in "LM" for sign in others)

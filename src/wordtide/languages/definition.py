@@ -88,6 +88,8 @@ class Language:
     elides: bool = False
     """An apostrophe parts two words, as in "l'homme"."""
     ordinals_take_stop: bool = False
+    has_bad_fonts: bool = False
+    """Its PDFs often swap or lose a few letters, and all its historical letters are in `letters`."""
     closes_compounds: bool = False
     unaccented_capitals: str = ""
     """A pattern for the forms whose capitals may hide an accent."""

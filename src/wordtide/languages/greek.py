@@ -74,5 +74,6 @@ GREEK = Language(
         "ουν εστί εστίν έτι ήδη"
     ),
     unaccented_capitals=r"^\p{Lu}",
+    has_bad_fonts=True,
     capitals_drop_accents=True,
 )

@@ -1,7 +1,21 @@
 """What every reader produces."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+
+Spans = tuple[tuple[int, int], ...]
+"""Stretches of a text, in order and apart, each as its first character and the one after its last."""
+
+
+def merged(spans: Iterable[tuple[int, int]]) -> Spans:
+    """Any stretches in order, and joined where they touch."""
+    apart: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if apart and start <= apart[-1][1]:
+            apart[-1] = apart[-1][0], max(end, apart[-1][1])
+        else:
+            apart.append((start, end))
+    return tuple(apart)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,8 +33,8 @@ class Document:
     """The text has one sentence to a line and one space between tokens."""
     lemmas: str | None = None
     """For tokenised text: the lemmas, laid out like it, with "_" where a token has none."""
-    notices: tuple[tuple[int, int], ...] = ()
-    """The start and end in `text` of each passage that is not the author's, such as a transcriber's note."""
+    notices: Spans = ()
+    """The passages that are not the author's, such as a transcriber's note."""
     problem: str | None = None
     """Why the text could not be read. Such a document is set aside."""
     repairs: tuple[str, ...] = ()

@@ -12,6 +12,7 @@ import polars as pl
 
 from wordtide import jobs
 from wordtide.clean.cleaning import beyond_repair, clean
+from wordtide.clean.imprints import imprints
 from wordtide.clean.marks import without
 from wordtide.corpus.ingest.marking import MARKED, mark_segment
 from wordtide.corpus.ingest.segmenting import write_segment
@@ -22,7 +23,7 @@ from wordtide.languages import Language, language_for
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.read import formats
 from wordtide.read.cover import cover_year, is_translation
-from wordtide.read.document import Document
+from wordtide.read.document import Document, merged
 from wordtide.read.sources import Source
 from wordtide.settings import Intake
 
@@ -164,7 +165,7 @@ def _store(members: list[_Member], folder: Path, intake: Intake) -> pl.DataFrame
     tokenised = first.tokenised or intake.as_is
     stored = write_segment(folder, texts, lemmas, _language(intake), tokenised=tokenised, as_is=intake.as_is)
     unsplit = pl.lit(False) if tokenised else pl.lit(lacks_spaces(texts, _language(intake)))
-    notices = [document.notices for document, _ in members]
+    notices = [merged(document.notices + imprints(document.text)) for document, _ in members]
     return mark_segment(Segment(folder), facts.with_columns(stored), notices, intake).with_columns(
         verdict=pl.when(unsplit).then(pl.lit("no-spaces")).otherwise("verdict"),
         reason=pl.when(unsplit).then(pl.lit(_NO_SPACES)).otherwise("reason"),

@@ -10,25 +10,25 @@ from numpy.typing import NDArray
 
 from wordtide.clean.foreign import Tokens, foreign_sentences
 from wordtide.clean.hashing import mix
-from wordtide.clean.marks import FOREIGN, NOTICE, REPEATED, Spans, mostly_within
+from wordtide.clean.marks import FOREIGN, NOTICE, REPEATED, mostly_within
 from wordtide.clean.repeats import SentenceBatch, find_repeats
+from wordtide.clean.verdict import MAX_FOREIGN
 from wordtide.corpus.marks import MARKS
 from wordtide.corpus.segment import Segment, spans
 from wordtide.corpus.tokenise import plain, starts_of
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
+from wordtide.read.document import Spans
 from wordtide.settings import Intake
 
 MARKED: dict[str, Any] = {"text_language": pl.String, FOREIGN: pl.List(pl.Int64), NOTICE: pl.List(pl.Int64)}
 """The facts that marking adds: a language other than the study's, and the numbers of marked sentences."""
-MAX_FOREIGN = 0.7
-"""A text with a smaller share of foreign words is bilingual, and is used."""
 _FEWEST_LEFT, _LEAST_SHARE_LEFT = 100_000, 0.2
 """Where less text than both would be left, the study is written in formulas, and they are its content."""
 _FATES = {
     REPEATED: "are further copies of passages that recur",
     FOREIGN: "are in passages in other languages",
-    NOTICE: "are in transcribers' notes",
+    NOTICE: "are in imprints and transcribers' notes",
 }
 
 
@@ -66,7 +66,7 @@ def mark_segment(segment: Segment, facts: pl.DataFrame, notices: list[Spans], in
 
 def _judged(facts: pl.DataFrame, share: pl.Expr, codes: pl.Series, intake: Intake) -> pl.DataFrame:
     is_other = (share > MAX_FOREIGN) | (pl.col("verdict") == "other-language")
-    facts = facts.with_columns(text_language=pl.when(is_other).then(codes))
+    facts = facts.with_columns(text_language=pl.when(is_other).then(codes.fill_null(UNDETERMINED)))
     if intake.verdict != "default":
         return facts
     names = {code: language_for(code).name for code in codes.drop_nulls().unique()}

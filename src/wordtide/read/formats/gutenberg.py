@@ -49,7 +49,9 @@ def strip(document: Document) -> Document:
     if not (is_wrapped or notes):
         return document
     repairs = ["Gutenberg header or footer removed"] if is_wrapped else []
-    opening = notes[0][1] if notes and not body[: notes[0][0]].strip() else 0
+    opening = 0
+    for start, end in notes:
+        opening = opening if body[opening:start].strip() else end
     fields = _fields(header) or _fields(body[opening : opening + 600])
     years = re.findall(r"\b(?:1[4-9]|20)\d\d\b", fields.get("original_publication", ""))
     return replace(

@@ -3,6 +3,8 @@
 import re
 from itertools import islice
 
+from wordtide.read.document import Spans, merged
+
 Span = tuple[int, int]
 
 OPENING_PARAGRAPHS = 14
@@ -34,19 +36,12 @@ GREEK_NOTE = re.compile(r"Σημείωση:")
 CREDIT_LINE = re.compile(r"^(?:e-mail:|ηλεκτρονική μεταγραφή:).*", re.IGNORECASE | re.MULTILINE)
 
 
-def notes_in(text: str, *, is_ebook: bool) -> tuple[Span, ...]:
-    """Where the notes are, in order and apart."""
+def notes_in(text: str, *, is_ebook: bool) -> Spans:
     found = _opening_notes(text, is_ebook)
     if any(hint in text for hint in HINTS):
         found += [aside.span() for aside in ASIDE.finditer(text)]
         found += [_headed_note(text, heading, is_ebook) for heading in HEADING.finditer(text)]
-    apart: list[Span] = []
-    for start, end in sorted(found):
-        if apart and not text[apart[-1][1] : start].strip():
-            start, earlier_end = apart.pop()
-            end = max(end, earlier_end)
-        apart.append((start, end))
-    return tuple(apart)
+    return merged(found)
 
 
 def _headed_note(text: str, heading: re.Match[str], is_ebook: bool) -> Span:
