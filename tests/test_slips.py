@@ -10,7 +10,6 @@ from wordtide.analysis.senses.labels import labels
 from wordtide.corpus.stream import Stream
 from wordtide.errors import SettingError
 from wordtide.languages import language_for
-from wordtide.present.charts import chart_for
 
 ROWS = invented.speeches(years=(1900, 1910, 1960))
 
@@ -105,20 +104,6 @@ def test_a_phrase_needs_no_quotes_and_is_said_to_be_one(mice, run):
 
 def test_a_misspelt_study_is_said_not_to_exist(run, tmp_path):
     assert "There is no study" in run("frequency", tmp_path / "mystuddy", "word")[2]
-
-
-@pytest.mark.parametrize(
-    ("periods", "added"),
-    [
-        (["1970", "1971", "1974", "1975"], ["1972", "1973"]),
-        (["1900s", "1910s", "1930s", "1940s"], ["1920s"]),
-        (["1900-1909", "1920-1929", "1930-1939", "1940-1949"], ["1910-1919"]),
-        (["1800", "1850", "1900", "1950"], []),
-    ],
-)
-def test_a_chart_leaves_room_for_missing_periods(periods, added):
-    frame = pl.DataFrame({"word": "ship", "period": periods, "per_million": 1.0})
-    assert chart_for("frequency", frame)["encoding"]["x"]["scale"]["domain"] == sorted(periods + added)
 
 
 def test_respellings_are_told_from_new_and_lost_words():

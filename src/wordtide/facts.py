@@ -25,6 +25,13 @@ class Scope(Fact):
 
     periods: tuple[str, ...]
     of_groups: bool
+    closed: tuple[str, ...] = ()
+    """The periods again, with each open end closed where the texts end."""
+    remarks: tuple[str, ...] = ()
+    """Notes on how the selections were read."""
+
+    def __str__(self) -> str:
+        return " ".join(self.remarks)
 
     @property
     def sentence(self) -> str:
@@ -42,7 +49,7 @@ class Comparison(Scope):
     """A scope that the table itself does not show, and so needs a note."""
 
     def __str__(self) -> str:
-        return self.sentence
+        return " ".join((self.sentence, *self.remarks))
 
 
 @dataclass(frozen=True, kw_only=True)

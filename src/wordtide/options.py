@@ -46,8 +46,8 @@ class AddOptions(TypedDict, total=False):
 class TrainOptions(TypedDict, total=False):
     periods: list[str]
     """Selections such as 1980-1999, 1946-, 1990s or party=Democratic."""
-    every: int
-    """Equal periods of this many years."""
+    every: int | str
+    """Equal periods: a number of years, or quarter, month or week."""
     within: str
     """Use only this selection of the documents, such as 1970- or genre=novel."""
     min_tokens: int

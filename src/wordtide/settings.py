@@ -10,6 +10,7 @@ Judge = Literal["default", "barzokas", "none"]
 Kind = Literal["word", "name", "number", "new", "lost"]
 LifeDates = Literal["range", "midpoint", "reprints"]
 DateFormat = Literal["auto", "day-first", "month-first", "excel", "stata", "r"]
+PartOfYear = Literal["quarter", "month", "week"]
 VectorMeasure = Literal["procrustes", "local", "neighbourhood", "second-order"]
 LEVEL = 0.05
 """The largest q of a finding."""
@@ -18,6 +19,13 @@ LEVEL = 0.05
 def check_range(name: str, value: float | None, low: float, high: float) -> None:
     if value is not None and not low <= value <= high:
         raise SettingError(f"--{name} cannot be {value}. Give a number from {low:,} to {high:,}.")
+
+
+def check_every(value: int | str | None) -> None:
+    if not isinstance(value, str):
+        check_range("every", value, 1, 10_000)
+    elif value not in get_args(PartOfYear):
+        raise SettingError(f'--every cannot be "{value}". Give a number of years, or quarter, month or week.')
 
 
 def check_choice(name: str, value: str, choices: object) -> None:
@@ -104,14 +112,14 @@ class Plan:
     """What `train` remembers for later commands. With neither periods nor a width, periods are chosen."""
 
     periods: tuple[str, ...] = ()
-    every: int | None = None
+    every: int | str | None = None
     within: str = "all"
     min_tokens: int = 20_000
     wording: Wording = field(default_factory=Wording)
     training: Training = field(default_factory=Training)
 
     def __post_init__(self) -> None:
-        check_range("every", self.every, 1, 10_000)
+        check_every(self.every)
         check_range("min-tokens", self.min_tokens, 1, 10**12)
         if self.periods and self.every:
             raise SettingError("--every and --periods both choose the periods. Give only one of them.")

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordtide.corpus import periods
-from wordtide.corpus.selection import parse_span, select, span_label
+from wordtide.corpus.selection import select
+from wordtide.corpus.spans import parse_span, span_label, year_of
 from wordtide.errors import SettingError
 
 DOCUMENTS = pl.DataFrame(
@@ -60,15 +60,4 @@ def test_a_bad_selection_is_explained(selection, message):
 
 @given(st.integers(-3000, 2100), st.integers(0, 500))
 def test_a_label_reads_back_as_its_years(first, width):
-    assert parse_span(span_label(first, first + width)) == (first, first + width)
-
-
-def test_equal_periods_start_at_round_years():
-    assert periods.every(DOCUMENTS, 20) == ["60BC-41BC", "1980-1999"]
-
-
-def test_a_small_corpus_is_cut_in_two_and_a_large_one_into_round_periods():
-    years = list(range(1900, 2000))
-    century = pl.DataFrame({"year": years, "year_from": years, "year_to": years, "tokens": 1000})
-    assert periods.automatic(century, 20_000) == ["1900-1949", "1950-1999"]
-    assert periods.automatic(century.with_columns(tokens=30_000), 20_000)[:2] == ["1900-1919", "1920-1939"]
+    assert tuple(map(year_of, parse_span(span_label(first, first + width)))) == (first, first + width)

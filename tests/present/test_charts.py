@@ -89,6 +89,35 @@ def test_periods_keep_their_order_and_a_missing_value_is_a_gap():
     assert len(across) == 4
 
 
+@pytest.mark.parametrize(
+    ("periods", "middles", "pieces"),
+    [
+        ("1970 1971 1974 1975", [0, 1, 4, 5], 2),
+        ("1900s 1910s 1930s 1940s", [0, 1, 3, 4], 2),
+        ("1800 1850 1900 1950", [0, 1, 2, 3], 1),
+        ("1800-1899 1900-1949 1950-1959", [50, 125, 155], 1),
+        ("2022-01 2022-02 2022-03 2022Q4", [15, 45, 74, 319], 2),
+        ("party=A party=B party=C", [0, 1, 2], 1),
+    ],
+)
+def test_time_is_true_to_scale_and_a_line_breaks_at_a_gap(periods, middles, pieces):
+    picture = drawn(
+        "frequency", pl.DataFrame({"word": "ship", "period": periods.split(), "per_million": 1.0})
+    )
+    (line,) = (g[0].get("d") for g in picture.iter(f"{SVG}g") if "mark-line" in g.get("class", ""))
+    across = np.array([float(x) for x in re.findall(r"[ML]([\d.]+),", line)])
+    assert line.count("M") == pieces
+    assert (across - across[0]) / np.ptp(across) == pytest.approx(
+        np.subtract(middles, middles[0]) / np.ptp(middles), abs=0.005
+    )
+
+
+def test_an_open_period_lies_where_its_texts_do(mice):
+    chart = mice.frequency("mouse", periods=["-1919", "1920-1939", "1940-"]).chart().to_dict()
+    first, end = chart["encoding"]["x"]["scale"]["domain"]
+    assert (end - first) / 365.25 == pytest.approx(99, abs=0.01)
+
+
 def test_stability_gives_the_correlation_of_the_unsmoothed_series():
     rows = series().drop_nulls("jaccard")
     expected = spearmanr(rows["jaccard"], rows["per_million"]).statistic

@@ -7,7 +7,7 @@ import polars as pl
 from wordtide.analysis.units import unit_names
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Chosen, Periods
-from wordtide.corpus.selection import find_column, select
+from wordtide.corpus.selection import find_column, remarks, select
 from wordtide.facts import Answer, Caution, Note
 
 _EXAMPLES_NAMED = 3
@@ -15,7 +15,10 @@ _EXAMPLES_NAMED = 3
 
 def documents(corpus: Corpus, selection: str) -> Answer:
     chosen = select(corpus.catalogue, selection)
-    return Answer(with_numbers(public(chosen)), [*summary(chosen), *corpus.manifest.notes])
+    return Answer(
+        with_numbers(public(chosen)),
+        [*remarks(corpus.catalogue, selection), *summary(chosen), *corpus.manifest.notes],
+    )
 
 
 def with_numbers(rows: pl.DataFrame) -> pl.DataFrame:

@@ -11,7 +11,10 @@ from wordtide.cli.parameters import PLANNED, Encoder, File, Flag, Folder, Jobs, 
 from wordtide.present.destination import folder_to_write
 
 _SENTENCES_OF_A_SENSE = 3
-Every = Annotated[int | None, Parameter(help="Equal periods of this many years, instead of the study's.")]
+Every = Annotated[
+    int | str | None,
+    Parameter(help="Equal periods instead of the study's: a number of years, or quarter, month or week."),
+]
 
 
 class NeighboursFlags(TypedDict, total=False):

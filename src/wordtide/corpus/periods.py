@@ -1,29 +1,35 @@
 """Choosing periods, and finding which of them hold enough text."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import dropwhile, pairwise
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
 
-from wordtide.corpus.selection import columns_named, select, span_label
+from wordtide.corpus import intervals
+from wordtide.corpus.intervals import THIN_TOKENS, Dates
+from wordtide.corpus.selection import (
+    columns_named,
+    comparable,
+    find_column,
+    remarks,
+    require_precision,
+    select,
+    span_of,
+)
+from wordtide.corpus.spans import days_label, end_of, start_of
 from wordtide.corpus.texts import Texts, documents_key
-from wordtide.errors import StudyError
-from wordtide.facts import Caution, Scope
+from wordtide.errors import SettingError, StudyError
+from wordtide.facts import Caution, Note, Scope
 from wordtide.files import digest
-from wordtide.settings import check_range
+from wordtide.settings import check_every
 
 Item = TypeVar("Item")
 
-THIN_TOKENS = 500_000
-_ROUND_WIDTHS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000)
-_MOST_AUTOMATIC_PERIODS = 10
-_LEAST_SHARE_COVERED = 0.9
 _ENOUGH_FOR_A_LINE = 4
-_MOST_FINER_PERIODS = 12
+MOST_GROUPS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +42,8 @@ class Period:
     """The stored name of vectors made elsewhere, which stand in for documents."""
     columns: tuple[str, ...] = ()
     """The metadata columns that the selection sets a condition on."""
+    remarks: tuple[str, ...] = ()
+    """Notes on how the selection was read."""
 
     def __repr__(self) -> str:
         """All that a result about the period depends on, so that the period can be part of a cache's key."""
@@ -43,7 +51,12 @@ class Period:
 
     @classmethod
     def of(cls, documents: pl.DataFrame, selection: str) -> "Period":
-        return cls(selection, select(documents, selection), columns=columns_named(documents, selection))
+        return cls(
+            selection,
+            select(documents, selection),
+            columns=columns_named(documents, selection),
+            remarks=tuple(remarks(documents, selection)),
+        )
 
     @property
     def is_group(self) -> bool:
@@ -61,13 +74,91 @@ class Period:
     def thin(self) -> bool:
         return 0 < self.tokens < THIN_TOKENS
 
+    @property
+    def closed(self) -> str:
+        """The label, with an open end such as that of `1946-` closed where the texts end."""
+        span = span_of(self.label)
+        if span is None or None not in span or not self.documents["year"].count():
+            return self.label
+        dates = Dates.of(self.documents)
+        first = start_of(dates.first[0], span.precision) if span.first is None else span.first
+        return days_label(first, end_of(dates.last.max(), span.precision) if span.last is None else span.last)
+
 
 Chosen = str | Period
 """A selection as it is typed, or one that is already resolved."""
 
 
 def scope_of(periods: Sequence[Period]) -> Scope:
-    return Scope(periods=tuple(p.label for p in periods), of_groups=any(p.is_group for p in periods))
+    return Scope(
+        periods=tuple(p.label for p in periods),
+        of_groups=any(p.is_group for p in periods),
+        closed=tuple(p.closed for p in periods),
+        remarks=tuple(dict.fromkeys(remark for p in periods for remark in p.remarks)),
+    )
+
+
+def extent(documents: pl.DataFrame) -> str | None:
+    """The selection that runs from the first of the documents' dates to the last, if any has a date."""
+    if not documents["year"].count():
+        return None
+    dates = Dates.of(documents)
+    return dates.label("D" if dates.spans_few_years else "Y")
+
+
+def too_vague(documents: pl.DataFrame, periods: Sequence[Period]) -> int:
+    """How many of the documents have dates that reach into one of the periods, yet lie inside none."""
+    spans = [span for period in periods if (span := span_of(period.closed)) and None not in span]
+    if not spans or not documents["year"].count():
+        return 0
+    dates = Dates.of(documents.with_columns(tokens=pl.lit(1, pl.Int64)))
+    touches, fits = np.zeros((2, len(dates.first)), bool)
+    for first, last in spans:
+        touches |= (dates.first <= last) & (dates.last >= first)
+        fits |= (dates.first >= first) & (dates.last <= last)
+    return dates.where(touches & ~fits).size
+
+
+class Groups(NamedTuple):
+    """Periods split by the values of a column."""
+
+    column: str
+    periods: dict[str, list[Period]]
+    """For each value, most text first: its part of every period, under the period's label. A part may be empty."""
+    notes: list[Note]
+
+
+def split_by(periods: Sequence[Period], typed: str) -> Groups:
+    """As in selections, values that differ only in case are one. Documents without a value are left out."""
+    column = find_column(periods[0].documents, typed)
+    cells = pl.nth(periods[0].documents.get_column_index(column))
+    whole = pl.concat(
+        period.documents.select("id", "tokens", key=comparable(cells), name=cells.cast(pl.String))
+        for period in periods
+    ).unique("id", maintain_order=True)
+    known = whole.filter(pl.col("key") != "")
+    values = known.group_by("key").agg(pl.col("name").str.strip_chars().mode().min(), pl.sum("tokens"))
+    if values.is_empty():
+        raise SettingError(f'No text in these periods has a value for "{column}". Choose another column.')
+    if len(values) > MOST_GROUPS:
+        raise SettingError(
+            f'"{column}" has {len(values):,} values, and --by takes {MOST_GROUPS:,}. Choose a column with fewer.'
+        )
+    parts = [
+        period.documents.with_columns(__group=comparable(cells)).partition_by(
+            "__group", as_dict=True, include_key=False
+        )
+        for period in periods
+    ]
+    groups = {
+        name: [
+            replace(period, documents=part.get((key,), period.documents.clear()))
+            for period, part in zip(periods, parts, strict=True)
+        ]
+        for key, name, _ in values.sort(-pl.col("tokens"), "key").rows()
+    }
+    lacking = f"{len(whole) - len(known):,} of {len(whole):,} documents have no {column}, and are left out."
+    return Groups(column, groups, [lacking] if len(known) < len(whole) else [])
 
 
 def spread(series: Sequence[Item], most: int) -> list[Item]:
@@ -85,7 +176,8 @@ class Periods:
     def planned(self) -> list[Period]:
         """The plan's periods, those too small to train included."""
         labels = self.plan.periods or self.every(self.plan.every)
-        return [*map(self.named, labels or automatic(self.texts.documents, self.plan.min_tokens))]
+        labels = labels or intervals.automatic(Dates.of(self.texts.documents), self.plan.min_tokens)
+        return [*map(self.named, labels)]
 
     @cached_property
     def ample(self) -> list[Period]:
@@ -101,18 +193,20 @@ class Periods:
             return [self.named("all")]
         return [period for period in self.planned if period.tokens] or [self.named("all")]
 
-    def every(self, years: int | None) -> list[str]:
-        """Equal periods of this many years, or none."""
-        check_range("every", years, 1, 10_000)
-        if not years:
+    def every(self, width: int | str | None) -> list[str]:
+        """Equal periods of this many years, or quarters, months or weeks; or none."""
+        check_every(width)
+        if width is None:
             return []
-        starts = _intervals(_dated(self.texts.documents), years)["start"]
-        if starts.is_empty():
-            raise StudyError(
-                f"With --every {years}, no period holds a text, since each is dated to a longer range. "
-                "Give a larger number."
-            )
-        return [span_label(start, start + years - 1) for start in starts]
+        dates = Dates.of(self.texts.documents)
+        if isinstance(width, str):
+            require_precision(self.texts.documents, "D" if width == "week" else "M", f"--every {width}")
+        if labels := intervals.equal(dates, width):
+            return labels
+        raise StudyError(
+            f"With --every {width}, no period holds a text, since each is dated to a longer range. "
+            "Choose longer periods."
+        )
 
     def named(self, selection: Chosen) -> Period:
         if isinstance(selection, Period):
@@ -148,28 +242,29 @@ class Periods:
         problem = f"Skipped, with under {self.plan.min_tokens:,} tokens: {', '.join(sizes)}."
         return [Caution(problem, "Choose longer periods, or train with a lower --min-tokens.")]
 
+    def vague(self, periods: Sequence[Period]) -> list[str]:
+        """A note on the texts that may belong to one of the periods, and are in none."""
+        count = too_vague(self.texts.documents, periods)
+        documents = "1 document is" if count == 1 else f"{count:,} documents are"
+        return [f"{documents} dated too vaguely to fit any of these periods, and left out."] if count else []
+
     def finer(self, periods: Sequence[Period]) -> list[Period]:
-        """The periods or, where two or three would make a poor line, finer ones over the same years."""
-        years = pl.concat(period.documents.select("year") for period in periods)["year"].drop_nulls().sort()
-        if len(periods) >= _ENOUGH_FOR_A_LINE or years.is_empty() or any(p.is_group for p in periods):
+        """The periods or, where two or three would make a poor line, finer ones over the same time."""
+        if len(periods) >= _ENOUGH_FOR_A_LINE or any(p.is_group for p in periods):
             return list(periods)
-        first, last = years[0], years[-1]
-        documents = self.texts.documents.filter(pl.col("year").is_between(first, last))
-        covered = _LEAST_SHARE_COVERED * int(documents["tokens"].sum())
-        for width in _ROUND_WIDTHS:
-            if len(periods) <= len(cuts := _cuts(documents, first, last, width)) < _MOST_FINER_PERIODS:
-                spans = pairwise([first, *cuts, last + 1])
-                finer = [Period.of(documents, span_label(start, end - 1)) for start, end in spans]
-                finer = [period for period in finer if self.is_ample(period)]
-                if len(finer) > len(periods) and sum(period.tokens for period in finer) >= covered:
-                    return finer
+        if not (whole := extent(pl.concat(period.documents for period in periods))):
+            return list(periods)
+        documents = select(self.texts.documents, whole)
+        covered = intervals.LEAST_SHARE_COVERED * int(documents["tokens"].sum())
+        for labels in intervals.finer(Dates.of(documents), len(periods)):
+            finer = [*filter(self.is_ample, (Period.of(documents, label) for label in labels))]
+            if len(finer) > len(periods) and sum(period.tokens for period in finer) >= covered:
+                return finer
         return list(periods)
 
     def _too_small(self, period: Period) -> StudyError:
-        years = self.texts.documents["year"].drop_nulls().sort()
-        dates = (
-            f"The dated texts run from {years[0]} to {years[-1]}." if len(years) else "No text has a date."
-        )
+        whole = extent(self.texts.documents)
+        dates = f"The dated texts cover {whole}." if whole else "No text has a date."
         return StudyError(
             f"{period.label} holds {period.tokens:,} tokens, and a period needs {self.plan.min_tokens:,}. {dates} "
             "Choose longer periods, add more text, or lower the limit with train --min-tokens."
@@ -183,46 +278,3 @@ def sample(documents: pl.DataFrame, most_tokens: int) -> pl.DataFrame:
     order = np.argsort([digest(name) for name in documents["id"]])
     before = np.cumsum(sizes := documents["tokens"].to_numpy()[order]) - sizes
     return documents[np.sort(order[before < most_tokens])]
-
-
-def _dated(documents: pl.DataFrame) -> pl.DataFrame:
-    dated = documents.drop_nulls("year").select("year", "year_from", "year_to", "tokens")
-    if dated.is_empty():
-        raise StudyError(
-            "No text in use has a date, so there are no periods. Give dates with --metadata TABLE or --date, "
-            "put the year in the file names, or choose groups, as in --periods party=A party=B."
-        )
-    return dated
-
-
-def _intervals(dated: pl.DataFrame, width: int) -> pl.DataFrame:
-    """Tokens in each interval that some document fits inside. Intervals start at multiples of their width."""
-    fitting = dated.filter(pl.col("year_from") // width == pl.col("year_to") // width)
-    return fitting.group_by(start=pl.col("year_from") // width * width).agg(pl.sum("tokens")).sort("start")
-
-
-def automatic(documents: pl.DataFrame, min_tokens: int) -> list[str]:
-    """The narrowest round intervals that are few and not thin; failing that, the text cut in two."""
-    dated = _dated(documents)
-    for width in _ROUND_WIDTHS:
-        ample = _intervals(dated, width).filter(pl.col("tokens") >= max(THIN_TOKENS, min_tokens))
-        covered = int(ample["tokens"].sum()) / int(dated["tokens"].sum())
-        if 2 <= len(ample) <= _MOST_AUTOMATIC_PERIODS and covered >= _LEAST_SHARE_COVERED:
-            return [span_label(start, start + width - 1) for start in ample["start"]]
-    return _halves(dated)
-
-
-def _halves(dated: pl.DataFrame) -> list[str]:
-    firsts, lasts, tokens = (dated[column].to_numpy() for column in ("year_from", "year_to", "tokens"))
-    cut = max(np.unique(lasts), key=lambda cut: min(tokens[lasts <= cut].sum(), tokens[firsts > cut].sum()))
-    sides = [side for side in (lasts <= cut, firsts > cut) if side.any()]
-    return [span_label(int(firsts[side].min()), int(lasts[side].max())) for side in sides]
-
-
-def _cuts(documents: pl.DataFrame, first: int, last: int, width: int) -> list[int]:
-    """Round years. A scrap at the end joins the period before, and the first period, which a timeline
-    measures all the others against, runs on until it holds enough text."""
-    cuts = range((first // width + 1) * width, last + 2 - (width + 1) // 2, width)
-    years, tokens = (documents[column].to_numpy() for column in ("year", "tokens"))
-    enough = min(THIN_TOKENS, tokens.sum() / (len(cuts) + 1) / 2)
-    return list(dropwhile(lambda cut: tokens[years < cut].sum() < enough, cuts))

@@ -1,16 +1,25 @@
-"""Selections: `1980-1999`, `1946-`, `1990s`, `200BC-1BC`, `all`, `party=Democratic`, joined by commas."""
+"""Selections: `1980-1999`, `1946-`, `1990s`, `2022Q4`, `all`, `party=Democratic`, joined by commas."""
 
 import re
 import unicodedata
 
 import polars as pl
 
+from wordtide.corpus.spans import (
+    PRECISIONS,
+    Precision,
+    Span,
+    is_span,
+    iso,
+    may_be_a_month,
+    parse_span,
+    year_of,
+)
 from wordtide.errors import SettingError
 
-_YEAR = r"(?:AD ?)?(\d{1,4})(s)? ?(BCE?|AD|CE)?"
-_SPAN = re.compile(rf"(?:{_YEAR})? ?([-–—]|\.\.)? ?(?:{_YEAR})?", re.IGNORECASE)
 _CONDITION = re.compile(r"([^=!]+?)\s*(!?=)\s*(.*)", re.DOTALL)
 _SHOWN_VALUES = 12
+_UNITS = {"Y": "year", "M": "month", "D": "day"}
 
 
 def select(documents: pl.DataFrame, selection: str) -> pl.DataFrame:
@@ -25,7 +34,7 @@ def select(documents: pl.DataFrame, selection: str) -> pl.DataFrame:
                 holds if sign == "=" else ~holds
             )
         elif part.lower() != "all":
-            alternatives.setdefault(None, []).append(_within(part))
+            alternatives.setdefault(None, []).append(_within(documents, part))
     return documents.filter(True, *(pl.any_horizontal(group) for group in alternatives.values()))
 
 
@@ -39,7 +48,7 @@ def _parts(selection: str) -> list[str]:
     parts: list[str] = []
     for piece in selection.split(","):
         part = piece.strip()
-        stands_alone = "=" in part or part.lower() == "all" or _SPAN.fullmatch(part)
+        stands_alone = "=" in part or part.lower() == "all" or is_span(part)
         if parts and "=" in parts[-1] and not stands_alone:
             parts[-1] += "," + piece.rstrip()
         else:
@@ -55,10 +64,14 @@ def find_column(documents: pl.DataFrame, name: str) -> str:
     raise SettingError(f'The documents have no column "{name}". They have: {", ".join(columns)}.')
 
 
+def comparable(cells: pl.Expr) -> pl.Expr:
+    """A column's values, regardless of case and of spaces around them."""
+    return cells.cast(pl.String).fill_null("").str.strip_chars().str.normalize("NFC").str.to_lowercase()
+
+
 def _has_value(documents: pl.DataFrame, column: str, value: str) -> pl.Expr:
-    cells = pl.nth(documents.get_column_index(column)).cast(pl.String).fill_null("")
-    wanted = unicodedata.normalize("NFC", value.strip("\"'")).lower()
-    holds = cells.str.strip_chars().str.normalize("NFC").str.to_lowercase() == wanted
+    cells = pl.nth(documents.get_column_index(column))
+    holds = comparable(cells) == unicodedata.normalize("NFC", value.strip("\"'")).lower()
     if not documents.select(holds.any()).item():
         common = documents[column].drop_nulls().cast(pl.String).value_counts(sort=True).to_series()
         raise SettingError(
@@ -68,37 +81,53 @@ def _has_value(documents: pl.DataFrame, column: str, value: str) -> pl.Expr:
     return holds
 
 
-def _within(part: str) -> pl.Expr:
-    first, last = parse_span(part)
-    after = pl.col("year_from") >= first if first is not None else pl.lit(True)
-    return after & (pl.col("year_to") <= last if last is not None else pl.lit(True))
+def _within(documents: pl.DataFrame, part: str) -> pl.Expr:
+    first, last = span = parse_span(part)
+    require_precision(documents, span.precision, f'"{part}"')
+    inside = pl.lit(True)
+    # Within one year, ISO dates sort as text. A tilde puts a year or a month after all its days.
+    if first is not None:
+        unit, year = Span(first, None).precision, pl.col("year_from")
+        later = pl.lit(True) if unit == "Y" else pl.col("date_from") >= iso(first, unit)
+        inside &= (year > year_of(first)) | ((year == year_of(first)) & later)
+    if last is not None:
+        unit, year = Span(None, last).precision, pl.col("year_to")
+        earlier = pl.lit(True) if unit == "Y" else pl.col("date_to") + "~" <= iso(last, unit) + "~"
+        inside &= (year < year_of(last)) | ((year == year_of(last)) & earlier)
+    return inside
 
 
-def parse_span(text: str) -> tuple[int | None, int | None]:
-    """The first and last year, negative for BC, and None for an open end."""
-    match = _SPAN.fullmatch(text)
-    if not match or not (match[1] or match[5]) or (match[5] and not match[4]):
+def precision_of(documents: pl.DataFrame) -> Precision:
+    """That of the most finely dated document."""
+    length = pl.col("date_from", "date_to").str.len_bytes().max()
+    longest = documents.select(pl.max_horizontal(length)).item() or 0
+    return "D" if longest >= len("1850-03-02") else "M" if longest >= len("1850-03") else "Y"
+
+
+def require_precision(documents: pl.DataFrame, needed: Precision, asked: str) -> None:
+    if needed == "Y" or documents.is_empty():
+        return
+    known = precision_of(documents)
+    if PRECISIONS.index(known) < PRECISIONS.index(needed):
+        longer = "years, as in 1999-2001" if known == "Y" else "months, as in 2022-10..2023-01"
         raise SettingError(
-            f'"{text}" is not a selection. Write years (1980-1999, 1946-, 1885, 1990s, 200BC-1BC), '
-            "a group (party=Democratic), all, or several of these joined by commas."
+            f"{asked} needs texts dated to the {_UNITS[needed]}, and these are dated only by {_UNITS[known]}. "
+            f"Choose whole {longer}, or give fuller dates with add --metadata TABLE or --date-column."
         )
-    start, start_decade, start_era, dash, end, end_decade, end_era = match.groups()
-    if not dash:
-        end, end_decade, end_era = start, start_decade, start_era
-    elif start and end and len(start) == 4 and len(end) == 2 and not (start_era or end_era):
-        end = start[:2] + end
-    first = min(_years(start, start_decade, start_era or end_era)) if start else None
-    last = max(_years(end, end_decade, end_era)) if end else None
-    if first is not None and last is not None and first > last:
-        raise SettingError(f'The period "{text}" ends before it starts. Put the earlier year first.')
-    return first, last
 
 
-def _years(digits: str, decade: str | None, era: str | None) -> tuple[int, int]:
-    sign = -1 if era and era.upper().startswith("B") else 1
-    return sign * int(digits), sign * (int(digits) + (9 if decade else 0))
+def remarks(documents: pl.DataFrame, selection: str) -> list[str]:
+    """Notes on a selection that may not mean what its writer thinks."""
+    return [
+        f'"{part}" means the years {part[:4]} to {part[:2]}{part[5:]}. For the month, write {part}..{part}.'
+        for part in _parts(selection)
+        if may_be_a_month(part) and precision_of(documents) != "Y"
+    ]
 
 
-def span_label(first: int, last: int) -> str:
-    start, end = (f"{-year}BC" if year < 0 else str(year) for year in (first, last))
-    return start if first == last else f"{start}-{end}"
+def span_of(selection: str) -> Span | None:
+    """The time that a selection names, if that is one span and there is nothing else to it."""
+    try:
+        return parse_span(selection)
+    except SettingError:
+        return None

@@ -11,7 +11,7 @@ from wordtide import __version__
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors import neighbours
 from wordtide.corpus.periods import Period
-from wordtide.corpus.selection import span_label
+from wordtide.corpus.spans import span_label
 from wordtide.embed.models import adapted
 from wordtide.facts import Note, Sample, Unit, facts_in, written
 from wordtide.options import flags

@@ -80,7 +80,7 @@ class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods
         Parameters
         ----------
         recipe : a named set of settings: "barzokas", "tahmasebi" or "default"
-        periods : selections, or `every` for equal periods of so many years. Chosen unless given
+        periods : selections, or `every`: a number of years, "quarter", "month" or "week". Chosen unless given
         options : such as `lemmas`, `dim` and `seed`. `wordtide train --help` describes them all
 
         >>> study.train(periods=[(1900, 1949), (1950, 1999)])

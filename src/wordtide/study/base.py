@@ -14,7 +14,7 @@ from wordtide.corpus.manifest import load_manifest
 from wordtide.corpus.opening import readable
 from wordtide.corpus.periods import Chosen, Period, scope_of
 from wordtide.corpus.queries import Asked, Term
-from wordtide.corpus.selection import span_label
+from wordtide.corpus.spans import span_label
 from wordtide.facts import Answer
 from wordtide.jobs import Executor
 from wordtide.present.result import Result

@@ -91,7 +91,11 @@ class WordMethods(StudyBase):
         return about(counted, "examples", answer)
 
     def frequency(
-        self, *words: Words, periods: Selections = None, period: Selections = None, every: int | None = None
+        self,
+        *words: Words,
+        periods: Selections = None,
+        period: Selections = None,
+        every: int | str | None = None,
     ) -> Result[FrequencyRow]:
         """Each word's uses in each period, as a count and per million tokens.
 
@@ -99,13 +103,14 @@ class WordMethods(StudyBase):
         ----------
         words : words, phrases, wildcards or concepts such as "nation|people*"
         periods, period : selections to use instead of the study's periods
-        every : equal periods of this many years instead
+        every : equal periods instead: a number of years, "quarter", "month" or "week"
 
         >>> study.frequency("mouse", "steamer|tanker", every=10)
         """
         inquiry = self.inquiry
         found, notes = inquiry.texts.words(queries(*words))
         counted = inquiry.periods.to_count([*chosen(period), *chosen(periods), *inquiry.periods.every(every)])
+        notes += inquiry.periods.vague(counted)
         return about(counted, "frequency", Answer(frequency(inquiry.texts, found, counted), notes))
 
     def timeline(
@@ -113,7 +118,7 @@ class WordMethods(StudyBase):
         *words: Words,
         periods: Selections = None,
         period: Selections = None,
-        every: int | None = None,
+        every: int | str | None = None,
         against: Word | None = None,
         unit: str | None = None,
     ) -> Result[TimelineRow]:
@@ -123,7 +128,7 @@ class WordMethods(StudyBase):
         ----------
         words : in any case, with `*` and `?` as wildcards
         periods, period : selections to use instead of the study's periods
-        every : equal periods of this many years instead. A warning names those too small to use
+        every : equal periods instead: a number of years, "quarter", "month" or "week". Small ones are skipped
         against : follow each word's similarity to this word instead
         unit : the column whose values each get one vote; by default the author, else the document
 
@@ -141,7 +146,7 @@ class WordMethods(StudyBase):
             if len(selections) < 2:
                 cause = (
                     " ".join(written(skipped))
-                    or f"All the text is in {equal[0].label}. Give a smaller number."
+                    or f"All the text is in {equal[0].label}. Choose shorter periods."
                 )
                 raise StudyError(f"With --every {every}, under two periods can be compared. {cause}")
         compared = compared_periods(inquiry, selections)

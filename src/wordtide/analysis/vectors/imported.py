@@ -10,7 +10,7 @@ import polars as pl
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.manifest import Manifest
 from wordtide.corpus.opening import editing
-from wordtide.corpus.selection import parse_span
+from wordtide.corpus.selection import span_of
 from wordtide.embed.files import read_vectors
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import InputError, SettingError
@@ -62,17 +62,15 @@ def _checked_names(files: Sequence[Path], given: Sequence[str]) -> list[str]:
     return names
 
 
-def _first_year(name: str) -> float | None:
-    try:
-        first, _ = parse_span(name)
-    except SettingError:
+def _first_day(name: str) -> float | None:
+    if (span := span_of(name)) is None:
         return None
-    return -np.inf if first is None else first
+    return -np.inf if span.first is None else float(span.first.astype(int))
 
 
 def _refuse_selections(names: Sequence[str]) -> None:
     for name in names:
-        if "=" in name or _first_year(name) is not None:
+        if "=" in name or _first_day(name) is not None:
             raise SettingError(
                 f'"{name}" already means a selection of this study\'s texts. Give another --name, '
                 "or --as-periods if the vectors are to take the place of that period."
@@ -97,8 +95,8 @@ def _store(folder: Path, path: Path, vectors: Vectors) -> dict[str, str | int]:
 def _with_periods(manifest: Manifest, names: Sequence[str]) -> Manifest:
     """Periods imported earlier stay. If all the names are dates, they are put in order of time."""
     labels = list(dict.fromkeys([*(p for p in manifest.plan.periods if p in manifest.outside), *names]))
-    if None not in map(_first_year, labels):
-        labels.sort(key=lambda label: _first_year(label) or 0)
+    if None not in map(_first_day, labels):
+        labels.sort(key=lambda label: _first_day(label) or 0)
     return replace(manifest, plan=replace(manifest.plan, periods=tuple(labels), every=None))
 
 

@@ -3,7 +3,9 @@
 import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.corpus.periods import THIN_TOKENS, Periods
+from wordtide.corpus.intervals import THIN_TOKENS
+from wordtide.corpus.periods import Periods, too_vague
+from wordtide.corpus.selection import remarks
 from wordtide.embed.models import adapted
 from wordtide.errors import some_of
 from wordtide.facts import Answer, Caution, Note
@@ -52,6 +54,8 @@ def period_notes(periods: Periods) -> list[Note]:
     if not (plan.periods or plan.every):
         labels = ", ".join(period.label for period in periods.planned)
         notes.append(f"Chose the periods {labels}. Set others with --periods or --every.")
+    for selection in (plan.within, *plan.periods):
+        notes += remarks(periods.texts.documents, selection)
     notes += periods.skipped(periods.planned)
     if thin := [period.label for period in periods.planned if period.thin and periods.is_ample(period)]:
         named = ", ".join(thin) if len(thin) <= _MOST_NAMED else f"{len(thin)} of the periods"
@@ -60,10 +64,10 @@ def period_notes(periods: Periods) -> list[Note]:
     placed = pl.concat(period.documents["id"] for period in periods.planned)
     left = periods.texts.documents.filter(~pl.col("id").is_in(placed.implode()))
     if len(left):
-        undated, ranged = left["year"].null_count(), (left["year_from"] != left["year_to"]).sum()
+        undated, ranged = left["year"].null_count(), too_vague(left, periods.planned)
         notes.append(
             f"{len(left):,} of {len(periods.texts.documents):,} documents are in no period: {undated:,} undated, "
-            f"{ranged:,} with a range of dates that fits none, {len(left) - undated - int(ranged):,} outside them. "
+            f"{ranged:,} with a date too vague for any, {len(left) - undated - ranged:,} outside them. "
             f"Among them: {some_of(left['id'])}."
         )
     return notes

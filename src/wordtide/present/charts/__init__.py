@@ -9,6 +9,7 @@ from wordtide.facts import Caution, Note, Scope, fact_in, facts_in
 from wordtide.present.charts import changes, corpus, neighbours, series
 from wordtide.present.charts.render import RENDERERS, inline_svg, save_chart
 from wordtide.present.charts.style import CONFIG, LINK, Spec, caption
+from wordtide.present.charts.time_axis import CLOSED
 
 __all__ = ["CHARTS", "LINK", "RENDERERS", "Spec", "chart_for", "inline_svg", "save_chart"]
 
@@ -35,12 +36,16 @@ def chart_for(
         raise SettingError(f"There is no chart of {kind.replace('_', ' ')}, only a table. Save that instead.")
     if frame.is_empty():
         raise SettingError(f"The table of {kind} has no rows, so there is nothing to draw.")
+    scope = fact_in(notes, Scope)
+    if scope and scope.closed != scope.periods and scope.closed and "period" in frame:
+        closed = dict(zip(scope.periods, scope.closed, strict=True))
+        frame = frame.with_columns(pl.col("period").replace(closed).alias(CLOSED))
     spec = CHARTS[kind](frame, width)
     if kind == "neighbours":
         # A period without a vector has no rows, so only a caption can say that it is missing.
         missing = " ".join(caution.problem for caution in facts_in(notes, Caution))
         spec["title"]["subtitle"] += caption(missing, width)
-    if kind == "changes" and (scope := fact_in(notes, Scope)):
+    if kind == "changes" and scope:
         spec["title"]["subtitle"] = caption(scope.sentence, width) + spec["title"].get("subtitle", [])
     if not titled and "title" in spec:
         key = spec.pop("title").get("subtitle")

@@ -1,13 +1,11 @@
 """Lines over the periods: frequency, timelines, senses and stability."""
 
-import re
-from itertools import pairwise
-
 import polars as pl
 
 from wordtide.analysis.vectors.stability import smoothed
 from wordtide.present.charts import style
 from wordtide.present.charts.style import Spec, data, distinct, layer, number, tip, title, with_tooltip
+from wordtide.present.charts.time_axis import TimeAxis
 from wordtide.present.terminal import cell
 
 _MOST_MARKED_PERIODS = 30
@@ -43,14 +41,14 @@ def timeline(frame: pl.DataFrame, width: int) -> Spec:
 
 def senses(frame: pl.DataFrame, width: int) -> Spec:
     """A strip for each sense, since their intervals would hide each other in one panel."""
-    words, periods, inner = distinct(frame["word"]), _axis_periods(frame), width - style.AXIS_WIDTH
+    words, time, inner = distinct(frame["word"]), TimeAxis.of(frame), width - style.AXIS_WIDTH
     parts = [pl.format("{}:", "sense"), pl.col("label")]
     if len(words) > 1:
         parts.insert(0, pl.col("word"))
     rows = style.with_columns(frame, low=pl.Float64, high=pl.Float64)
     rows = rows.with_columns(series=pl.concat_str(parts, separator=" ", ignore_nulls=True), value="share")
     names = distinct(rows["series"])
-    rows = _gridded(rows.with_columns(tip(_subject(), "share", "low", "high")), periods)
+    rows = _gridded(rows.with_columns(tip(_subject(), "share", "low", "high")), time)
     y = number("value", scale={"domain": [0, 1]}, axis={"format": "%", "values": [0, 0.5, 1]})
     look: dict[str, Spec] = {
         "color": {"value": style.BLUE},
@@ -59,7 +57,7 @@ def senses(frame: pl.DataFrame, width: int) -> Spec:
     }
     header = {"labelOrient": "top", "labelAnchor": "start", "labelPadding": 6, "labelLimit": inner}
     header |= {"labelFontSize": style.FONT_SIZE, "labelFontWeight": "bold", "labelColor": style.INK}
-    strip = {"x": style.period_axis(periods, inner) | {"sort": periods}}
+    strip = {"x": time.encoding(inner)}
     key = f"Each sense's share of the uses. {_interval_key(rows)}"
     return {
         "title": title(f"Senses of {', '.join(words)}", key, width),
@@ -83,7 +81,7 @@ def stability(frame: pl.DataFrame, width: int) -> Spec:
     if words["seed_jaccard"].count():
         names.append("Between two seeds, smoothed")
     panels = [
-        _stability_panel(group, _axis_periods(frame), names, width if columns == 1 else width * 3 // 4)
+        _stability_panel(group, TimeAxis.of(frame), names, width if columns == 1 else width * 3 // 4)
         for group in groups[:_MOST_PANELS]
     ]
     spec = {"concat": panels, "columns": columns, "spacing": 18}
@@ -92,17 +90,19 @@ def stability(frame: pl.DataFrame, width: int) -> Spec:
     return spec
 
 
-def _stability_panel(rows: pl.DataFrame, periods: list[str], names: list[str], width: int) -> Spec:
+def _stability_panel(rows: pl.DataFrame, time: TimeAxis, names: list[str], width: int) -> Spec:
     both = rows.drop_nulls(["jaccard", "per_million"])
     rho = both.select(pl.corr("jaccard", "per_million", method="spearman").fill_nan(None)).item()
     verdict = "too few periods for a correlation" if len(both) < 3 else "no correlation can be computed"
     verdict = f"Spearman ρ = {rho:.2f}".replace("-", "−") if len(both) >= 3 and rho is not None else verdict
-    rows = _gridded(rows.with_columns(series="word", seed_smoothed=smoothed(pl.col("seed_jaccard"))), periods)
+    rows = _gridded(rows.with_columns(series="word", seed_smoothed=smoothed(pl.col("seed_jaccard"))), time)
     rows = rows.with_columns(tip(_subject(), "jaccard", "smoothed", "seed_jaccard", "per_million"))
     inner = width - 2 * style.AXIS_WIDTH
 
     def drawn(name: str, y: Spec) -> list[Spec]:
-        look = _look(names, "drawn", [style.BLUE, style.ORANGE, style.MUTED], _legend(names, periods, width))
+        look = _look(
+            names, "drawn", [style.BLUE, style.ORANGE, style.MUTED], _legend(names, time.periods, width)
+        )
         named = data(rows.with_columns(drawn=pl.lit(name)))
         return [spec | {"data": named} for spec in _line_layers(rows, y, look)]
 
@@ -117,7 +117,7 @@ def _stability_panel(rows: pl.DataFrame, periods: list[str], names: list[str], w
         "title": title(f"{rows['series'][0]}: {verdict}", "", width * 5 // 4) | {"style": "panel"},
         "width": inner,
         "height": _height(width),
-        "encoding": {"x": style.period_axis(periods, inner)},
+        "encoding": {"x": time.encoding(inner)},
         "layer": [{"layer": seeds + drawn(names[0], left)}, {"layer": drawn(names[1], right)}],
         "resolve": {"scale": {"y": "independent"}},
     }
@@ -132,39 +132,17 @@ def _height(width: int) -> int:
 
 
 def _is_banded(rows: pl.DataFrame) -> bool:
-    return rows["period"].n_unique() > _MOST_PERIODS_WITH_WHISKERS
+    return rows["period"].drop_nulls().n_unique() > _MOST_PERIODS_WITH_WHISKERS
 
 
 def _interval_key(rows: pl.DataFrame) -> str:
     return "Shading shows the interval." if _is_banded(rows) else "Whiskers show the interval."
 
 
-def _axis_periods(rows: pl.DataFrame) -> list[str]:
-    """The periods, with those that a regular series lacks, so that a gap in time is a gap in the line."""
-    labels = distinct(rows["period"])
-    if not _is_banded(rows) or not all(re.fullmatch(r"\d{1,4}(s|-\d{4})?", label) for label in labels):
-        return labels
-    starts = {int(label.partition("-")[0].rstrip("s")): label for label in labels}
-    steps = [later - earlier for earlier, later in pairwise(starts)]
-    step = min(steps, default=0)
-    if len(starts) < len(labels) or step < 1 or any(each % step for each in steps):
-        return labels
-    first, model = min(starts), labels[0]
-
-    def like_the_first(start: int) -> str:
-        return re.sub(r"\d+", lambda year: str(int(year[0]) + start - first), model)
-
-    return [starts.get(start) or like_the_first(start) for start in range(first, max(starts) + 1, step)]
-
-
-def _gridded(rows: pl.DataFrame, periods: list[str]) -> pl.DataFrame:
-    """A row for every series and period, so that a line breaks where a value is missing."""
-    places = pl.DataFrame({"period": periods}).with_row_index("place")
-    grid = (
-        rows.select("series")
-        .unique(maintain_order=True)
-        .join(places, how="cross", maintain_order="left_right")
-    )
+def _gridded(rows: pl.DataFrame, time: TimeAxis) -> pl.DataFrame:
+    """A row for every series and place on the axis, so that a line breaks where a value is missing."""
+    grid = rows.select("series").unique(maintain_order=True)
+    grid = grid.join(time.places, how="cross", maintain_order="left_right")
     rows = rows.with_columns(period=pl.Series([cell(period) for period in rows["period"]]))
     rows = grid.join(rows, on=["series", "period"], how="left", maintain_order="left")
     return rows.with_columns(_alone(field).alias(f"{field}_alone") for field in _DRAWN if field in rows)
@@ -198,7 +176,7 @@ def _alone(field: str) -> pl.Expr:
 
 def _line_layers(rows: pl.DataFrame, y: Spec, look: dict[str, Spec]) -> list[Spec]:
     """A line with a mark in each period. Among many periods, only a lone value is marked."""
-    crowded = rows["period"].n_unique() > _MOST_MARKED_PERIODS
+    crowded = rows["period"].drop_nulls().n_unique() > _MOST_MARKED_PERIODS
     dots = {"filled": True, "opacity": 1, "size": 30 if crowded else 40}
     # The unseen marks are still there to point at.
     unseen = {"condition": {"test": f"datum.{y['field']}_alone", "value": 1}, "value": 0}
@@ -221,14 +199,14 @@ def _interval_layers(rows: pl.DataFrame, y: Spec, colour: Spec) -> list[Spec]:
 
 
 def _lines(rows: pl.DataFrame, width: int, heading: str, y: Spec, key: str = "") -> Spec:
-    periods, count = _axis_periods(rows), rows["series"].n_unique()
+    time, count = TimeAxis.of(rows), rows["series"].n_unique()
     if count > style.MOST_SERIES:
         highest = rows.group_by("series", maintain_order=True).agg(pl.mean("value"))
         highest = highest.sort("value", descending=True, nulls_last=True, maintain_order=True)
         rows = rows.join(highest.head(style.MOST_SERIES), on="series", how="semi", maintain_order="left")
         key += f" The {style.MOST_SERIES} highest of {count:,} are drawn."
-    names, rows, inner = distinct(rows["series"]), _gridded(rows, periods), width - style.AXIS_WIDTH
-    guide = _legend(names, periods, width) if len(names) > 1 else None
+    names, rows, inner = distinct(rows["series"]), _gridded(rows, time), width - style.AXIS_WIDTH
+    guide = _legend(names, time.periods, width) if len(names) > 1 else None
     look = _look(names, "series", style.SERIES_COLOURS, guide)
     y = {"axis": {"tickCount": 5}} | y
     layers = _line_layers(rows, y, look)
@@ -242,6 +220,6 @@ def _lines(rows: pl.DataFrame, width: int, heading: str, y: Spec, key: str = "")
         "data": data(rows),
         "width": inner,
         "height": _height(width),
-        "encoding": {"x": style.period_axis(periods, inner) | {"sort": periods}},
+        "encoding": {"x": time.encoding(inner)},
         "layer": layers,
     }
