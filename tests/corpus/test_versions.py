@@ -157,6 +157,17 @@ def test_an_input_that_has_become_unreadable_or_empty_keeps_its_documents(
     assert any("keeps what they gave before" in note for note in added.notes)
 
 
+def test_a_file_that_is_now_divided_passes_its_overrule_to_the_parts(study, tmp_path):
+    for names in (["a"], ["b", "c"]):
+        texts = (f'<text id="{name}">\n<s>\nShip\t{name}\n{name}\t{name}\n</s>\n</text>\n' for name in names)
+        (tmp_path / "log.vrt").write_text("".join(texts))
+        added = study.add(tmp_path / "log.vrt", language="en")
+        if names == ["a"]:
+            study.overrule(set_aside="log")
+    assert account(added) == (2, 0, 1)
+    assert study.documents("status=set-aside")["id"] == ["log-b", "log-c"]
+
+
 def test_a_row_in_two_tables_stays_with_either(study, tmp_path):
     for name, table in {"a": rows(0, 4), "b": rows(0, 6).tail(3)}.items():
         table.write_csv(tmp_path / f"{name}.csv")

@@ -46,11 +46,8 @@ class Manifest:
 
     def following(self, ids: pl.DataFrame) -> "Manifest":
         """What the user stated about documents goes with them: `ids` holds each one's former and present id."""
-        former = pl.col(ids.columns[0])
-        now = dict(ids.filter(former.is_in(list(self.overruled))).rows())
-        return replace(
-            self, overruled={now[name]: value for name, value in self.overruled.items() if name in now}
-        )
+        stated = ids.filter(pl.col("former").is_in(list(self.overruled))).rows()
+        return replace(self, overruled={present: self.overruled[former] for former, present in stated})
 
     def save(self, folder: Path) -> None:
         with atomic(folder / MANIFEST) as temporary:

@@ -69,7 +69,7 @@ def add(
         # A data frame that is added twice is stored anew. Keeping the first copy keeps its cached results.
         is_same = intake == manifest.intake and _are_alike(facts, before)
         manifest = replace(
-            manifest.following(facts.select("__was", "id")),
+            manifest.following(merged.ids),
             intake=intake,
             date_column=found.date_column or manifest.date_column,
         )
@@ -157,7 +157,7 @@ def _without_failures(new: pl.DataFrame, before: pl.DataFrame, found: Inputs) ->
 
 
 def _stored_texts(folder: Path, facts: pl.DataFrame) -> list[str]:
-    texts = {}
+    texts: dict[int, str] = {}
     for rows in facts.select(*LOCATION.values()).with_row_index().partition_by("segment"):
         segment = Segment(folder / "segments" / rows["segment"][0])
         found = segment.texts(rows["first_sentence"].to_numpy(), rows["end_sentence"].to_numpy())

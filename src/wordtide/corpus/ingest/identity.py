@@ -17,7 +17,9 @@ _CONTENT = ("id", "text_key", "own_date", "given_date", "metadata")
 @dataclass(frozen=True, kw_only=True)
 class Merged:
     facts: pl.DataFrame
-    """With `__was`, a document's former id, and `__given`, whether it is among the inputs."""
+    """With `__given`, whether a document is among the inputs."""
+    ids: pl.DataFrame
+    """Each document's former and present id. The parts into which a file is now divided all have its former id."""
     came: int
     changed: int
     left: int
@@ -48,10 +50,9 @@ def merge(
     same = stored.filter(named).with_columns(given_date=pl.coalesce(given, "given_date"))
     stored = stored.filter(~named)
     # An edited file keeps the date that was given for it.
-    dates = dict(
-        stored.drop_nulls("given_date").select("origin", "given_date").unique().sort(pl.all()).rows()
+    former_date = _looked_up(
+        "origin", stored.select("origin", "given_date").drop_nulls().unique().sort(pl.all())
     )
-    former_date = pl.col("origin").replace_strict(dates, default=None, return_dtype=pl.String)
     new = new.with_columns(siblings=pl.len().over("origin"), given_date=pl.coalesce(given, former_date))
     new, others = _versions(stored, new.with_columns(wanted_id=_wanted_id()), same, texts)
 
@@ -65,8 +66,11 @@ def merge(
     survivors = facts.select(*_CONTENT, "__was").drop_nulls("__was")
     arrivals = new.select("wanted_id", "id", "from_table", "nameless").filter(new["__was"].is_null())
     taken = pl.col("wanted_id").is_in(kept["id"].implode())
+    gone = stored.filter(WHOLE_FILE).join(survivors, on="__was", how="anti")
+    undivided = _looked_up("origin", gone.select("origin", "id"))
     return Merged(
-        facts=facts,
+        facts=facts.drop("__was"),
+        ids=facts.select(former=pl.coalesce("__was", undivided), present="id").drop_nulls(),
         came=len(arrivals),
         changed=len(survivors.join(before.select(_CONTENT), on=_CONTENT, how="anti", nulls_equal=True)),
         left=len(before) - len(survivors),
@@ -75,12 +79,14 @@ def merge(
     )
 
 
+def _looked_up(column: str, pairs: pl.DataFrame) -> pl.Expr:
+    return pl.col(column).replace_strict(dict(pairs.rows()), default=None, return_dtype=pl.String)
+
+
 def _followed(stored: pl.DataFrame, new: pl.DataFrame, unchanged: set[str]) -> pl.DataFrame:
     """Files that were moved together with the study take their new place."""
     places = new.select("origin_from_study", "origin").drop_nulls().unique()
-    moved = pl.col("origin_from_study").replace_strict(
-        dict(places.rows()), default=None, return_dtype=pl.String
-    )
+    moved = _looked_up("origin_from_study", places)
     is_here = pl.col("origin").is_in([*unchanged, *places["origin"]])
     return stored.with_columns(origin=pl.coalesce(pl.when(~is_here).then(moved), "origin"))
 
@@ -119,12 +125,16 @@ def _versions(
     pairing.by_likeness(texts)
 
     former = pairing.pairs.select("new").hstack(
-        stored[pairing.pairs["old"]].select("__was", __wanted="wanted_id", __date="given_date")
+        stored[pairing.pairs["old"]].select(
+            "__was", __wanted="wanted_id", __origin="origin", __date="given_date"
+        )
     )
+    same_file = WHOLE_FILE & (pl.col("origin") == pl.col("__origin"))
+    keeps_id = pl.col("nameless") | same_file | (pl.col("wanted_id") == pl.col("__wanted"))
     new = new.with_row_index("new").filter(~pl.col("new").is_in(copies.implode()))
     new = new.join(former, on="new", how="left", maintain_order="left").with_columns(
         given_date=pl.coalesce("given_date", "__date"),
-        id=pl.when(pl.col("nameless") | (pl.col("wanted_id") == pl.col("__wanted"))).then("__was"),
+        id=pl.when(keeps_id).then("__was"),
     )
     # A file's new version may be divided otherwise than the old, as may the same bytes by other options.
     readable = new.select("origin", "verdict", bytes=BYTES).filter(
@@ -134,7 +144,7 @@ def _versions(
         WHOLE_FILE | (pl.col("verdict") == "unreadable")
     )
     others = pairing.old.filter(~superseded).join(readable, on=["origin", "bytes"], how="anti")
-    return new.drop("new", "__wanted", "__date"), others.select(stored.columns)
+    return new.drop("new", "__wanted", "__origin", "__date"), others.select(stored.columns)
 
 
 def _with_copy_key(rows: pl.DataFrame) -> pl.DataFrame:
