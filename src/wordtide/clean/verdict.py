@@ -19,6 +19,7 @@ MAX_STRANGE = 0.6
 """Old spelling, dialect and slang make many words unlike any listed one, but only a cipher makes most so."""
 MAX_FOREIGN = 0.7
 """A text with a smaller share of foreign words is bilingual, and is used."""
+_EMOJI = re.compile("[❤\U0001f1e6-\U0001faff]")
 _UNMAPPED = re.compile(r"[\x01-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
 _ACCENTS_AND_EMOJI = r"\u0300-\u036f\u2600-\u27bf\ufe0f\U0001f000-\U0001faff"
@@ -50,7 +51,7 @@ def judge(text: str, sample: Sample | None) -> Judgement:
 
 
 def _lacks_content(text: str) -> str | None:
-    if not any(map(str.isalnum, text)):
+    if not any(map(str.isalnum, text)) and not _EMOJI.search(text):
         return "it has no words"
     pages = text.count("\f") or text.count("\n\n\n\n")
     if pages < 5 or len(text) > 400 * pages or len(text.split()) > 15 * pages:

@@ -11,7 +11,7 @@ from wordtide.languages import Language, web
 from wordtide.languages.segmenters import Segmenter
 
 _INITIALS = r"(?:\p{L}\.){2,}"
-_NUMBER = r"\d+(?:[.,٫٬]\d+)+"
+_NUMBER = r"\d+(?:[.,．٫٬]\d+)+"
 _CLOSERS = r"""['"’”»«)\]」』）】》]*"""
 _SPACELESS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 # Undoes what `Language.joins` does.

@@ -50,7 +50,7 @@ class Language:
     whole_words: tuple[str, ...] = ()
     """Patterns for words that hold punctuation."""
     joins: Rules = ()
-    """Put a half-space for a space, or ״ for a quotation mark, where that lies inside a word."""
+    """Mend where words part, a character for a character, in the copy of the text that is tokenised."""
     segmenter: Segmenter | None = None
     """For a script without spaces."""
     sentence_ends: str = ""

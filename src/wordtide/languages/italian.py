@@ -2,11 +2,19 @@
 
 from wordtide.languages.definition import LATIN_CAPITALS, Language, words
 
+# Typists put an apostrophe for the accent. After other words it closes a quotation.
+_ACCENTED = r"(?:per|poi|ben|fin|affin|non)che|[a-z]{3,}ita|citta|liberta|piu|gia|cio|puo|cosi|pero|sara|e"
+
 ITALIAN = Language(
     code="it",
     name="Italian",
     aliases=words("ita italiano"),
-    folding=(("([aeiou])\u0301$", "${1}\u0300"), ("(ch|tr|^[ns]|^pot)e\u0300$", "${1}e\u0301")),
+    whole_words=(f"(?i-u:{_ACCENTED})['’]",),
+    folding=(
+        (f"^({_ACCENTED})'$", "${1}\u0300"),
+        ("([aeiou])\u0301$", "${1}\u0300"),
+        ("(ch|tr|^[ns]|^pot)e\u0300$", "${1}e\u0301"),
+    ),
     elides=True,
     unaccented_capitals=LATIN_CAPITALS,
     spelt_numbers="due|tre|quattro|cinque|sette|otto|nove|dieci|(un|do|tre|quattor|quin|se)dici|dici(as+ette|otto|an+ove)"

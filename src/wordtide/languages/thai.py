@@ -19,7 +19,8 @@ THAI = Language(
     # Spaces also set off names, figures and the items of a list, which are short.
     sentence_break="[ก-ฮะ-ๅ็-๎]{20} ",
     continuations=r"[\d(A-Za-zๆฯ]|และ|หรือ|ซึ่ง",
-    abbreviations=words("ดร พ.ศ ค.ศ"),
+    whole_words=(r"(?:[ก-ฮ]\.){2,}",),
+    abbreviations=words("ดร"),
     spelt_numbers="(ศูนย์|หนึ่ง|เอ็ด|สอง|ยี่|สาม|สี่|ห้า|หก|เจ็ด|แปด|เก้า|สิบ|ร้อย|พัน|หมื่น|แสน|ล้าน)+",
 )
 
