@@ -317,7 +317,7 @@ def test_a_table_larger_than_memory_gives_the_same_documents(tmp_path, monkeypat
 
 
 def test_shuffled_rows_are_gathered_by_year_in_bounded_memory(monkeypatch):
-    monkeypatch.setattr(items, "CHARACTERS_IN_MEMORY", 200)
+    monkeypatch.setattr(items, "CHARACTERS_IN_MEMORY", 200 * (1 + items._CHARACTERS_AROUND_A_ROW))
     taken = []
     rows = (taken.append(n) or Document(text="x", id=str(n), date=1900 + n % 10) for n in range(5000))
     dates = []
