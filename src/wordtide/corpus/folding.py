@@ -50,7 +50,8 @@ def fold(forms: pl.Expr, language: Language) -> pl.Expr:
     unusual = unusual.str.to_lowercase().str.normalize("NFD")
     for pattern, replacement in _MARKS:
         unusual = unusual.str.replace_all(pattern, replacement)
-    words = unusual.fill_null(forms.str.to_lowercase().str.normalize("NFD"))
+    words = forms.str.to_lowercase()
+    words = unusual.fill_null(words.str.normalize("NFD") if language.folding else words)
     for pattern, replacement in language.folding:
         words = words.str.replace_all(pattern, replacement)
     return words.str.normalize("NFC")

@@ -33,10 +33,15 @@ class Vectors:
         return rows
 
     @cached_property
+    def divisors(self) -> NDArray[np.float32]:
+        """Each row's length, or one for a row of zeros."""
+        lengths = np.sqrt(np.vecdot(self.matrix, self.matrix))
+        return np.asarray(np.where(lengths > 0, lengths, 1), np.float32)
+
+    @cached_property
     def unit(self) -> NDArray[np.float32]:
         """The rows at length one. A row of zeros stays so."""
-        lengths = np.linalg.norm(self.matrix, axis=1, keepdims=True)
-        return np.asarray(self.matrix / np.where(lengths > 0, lengths, 1), np.float32)
+        return np.asarray(self.matrix / self.divisors[:, None], np.float32)
 
     def vector(self, word: str) -> NDArray[np.float32] | None:
         """The word's row or, for an unseen word, the mean of its n-grams where there are any."""

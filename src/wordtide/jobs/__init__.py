@@ -1,6 +1,7 @@
 """Running independent jobs. Each is single-threaded, so results do not depend on how many run at once."""
 
 import faulthandler
+import gc
 import os
 import signal
 import threading
@@ -42,6 +43,8 @@ def _watch_for_hangs() -> None:
 def _prepare_worker(parent: int) -> None:
     _watch_for_hangs()
     faulthandler.disable()
+    # A worker holds large word lists, which each full collection of garbage would walk through.
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_parent() -> None:

@@ -45,7 +45,7 @@ def _candidates(model: Model) -> int:
 def nearest(model: Model, words: Sequence[str], top: int) -> pl.DataFrame:
     """Neighbours by mean cosine. Support is the share of replicates with that neighbour in their own top."""
     known = [word for word in words if has_vector(model, word)]
-    names = pl.Series(model.words[: _candidates(model)])
+    names = model.words[: _candidates(model)]
     top = min(top, len(names) - 1)
     step = max(_SIMILARITIES_AT_ONCE // (len(names) * len(model.replicates)), 1)
     tables = [pl.DataFrame(schema=NEIGHBOURS)]
@@ -63,7 +63,7 @@ def nearest(model: Model, words: Sequence[str], top: int) -> pl.DataFrame:
             "word": pl.Series(chunk)[np.repeat(np.arange(len(chunk)), top)],
             "period": model.label,
             "rank": np.tile(np.arange(1, top + 1), len(chunk)),
-            "neighbour": names[best.ravel()],
+            "neighbour": [names[row] for row in best.ravel().tolist()],
             "similarity": np.take_along_axis(mean, best, 1).ravel().astype(np.float64).clip(-1, 1).round(6),
             "support": np.mean(steady, axis=0).ravel() if steady else None,
         }
@@ -75,7 +75,9 @@ def _cosines(
     vectors: Vectors, words: Sequence[str], rows: dict[str, int], candidates: int
 ) -> NDArray[np.float32]:
     queries = [vectors.matrix[rows[word]] if word in rows else vectors.vector(word) for word in words]
-    cosines = Vectors(list(words), np.array(queries)).unit @ vectors.unit[:candidates].T
+    # Dividing the products spares a copy of the whole matrix, which takes longer than all the rest.
+    products = Vectors(list(words), np.array(queries)).unit @ vectors.matrix[:candidates].T
+    cosines = products / vectors.divisors[:candidates]
     for number, word in enumerate(words):
         if rows.get(word, candidates) < candidates:
             cosines[number, rows[word]] = -np.inf

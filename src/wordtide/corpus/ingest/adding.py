@@ -59,6 +59,7 @@ def add(
         new = _without_failures(new, before, found)
         texts = partial(_stored_texts, folder)
         merged = identity.merge(before, new, found.unchanged, date, texts, bool(options.get("replace")))
+        del new  # A million rows leave no room for a second copy.
         facts = merged.facts
         _refuse_if_empty(facts, found)
         earlier = facts.select("id", "segment", "verdict").filter(

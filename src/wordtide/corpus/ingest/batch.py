@@ -18,7 +18,7 @@ from wordtide.corpus.ingest.marking import MARKED, mark_segment
 from wordtide.corpus.ingest.segmenting import write_segment
 from wordtide.corpus.segment import Segment
 from wordtide.corpus.tokenise import lacks_spaces
-from wordtide.files import atomic, digest, read_parquet, write_parquet
+from wordtide.files import atomic, digest, write_parquet
 from wordtide.languages import Language, language_for
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.read import formats
@@ -79,8 +79,8 @@ def read_item(item: Source | Document, intake: Intake) -> Iterator[Document]:
         yield document
 
 
-def store_batch(batch: Batch) -> pl.DataFrame:
-    """Read, clean and tokenise a batch, unless an interrupted run already did."""
+def store_batch(batch: Batch) -> Path:
+    """Read, clean and tokenise a batch, unless an interrupted run already did, and give its file of facts."""
     if not batch.folder.exists():
         with atomic(batch.folder) as folder:
             folder.mkdir()
@@ -94,7 +94,7 @@ def store_batch(batch: Batch) -> pl.DataFrame:
             write_parquet(
                 pl.concat(facts, how="diagonal").sort("order").drop("order"), folder / "facts.parquet"
             )
-    return read_parquet(batch.folder / "facts.parquet")
+    return batch.folder / "facts.parquet"
 
 
 _Member = tuple[Document, dict[str, Any]]

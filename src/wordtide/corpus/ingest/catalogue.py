@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from wordtide.checksums import seal
-from wordtide.corpus.corpus import LOCATION, Corpus, stored_table
+from wordtide.corpus.corpus import LOCATION, stored_table
 from wordtide.corpus.ingest.copies import without_duplicates
 from wordtide.corpus.ingest.items import FORMAT_1
 from wordtide.corpus.ingest.marking import MARKED, mark_study
@@ -70,7 +70,8 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
     if manifest.intake.repair and not manifest.intake.as_is:
         unwanted = [name for name, status in manifest.overruled.items() if status == SET_ASIDE]
         documents = without_duplicates(folder, documents, facts["signature"], unwanted)
-    documents = _with_status(documents, manifest.overruled)
+    del described
+    documents = compact(_with_status(documents, manifest.overruled))
     documents = documents.select(*_LEADING, pl.exclude(_LEADING)).sort("year", "id", nulls_last=True)
     marks, marked = mark_study(folder, documents, facts, manifest.intake)
     notes += marked
@@ -85,7 +86,7 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
     outdated = int(facts["version"].str.starts_with(FORMAT_1).sum())
     manifest = replace(manifest, revision=revision, outdated=outdated)
     manifest.save(folder)
-    _sweep(Corpus(folder, manifest))
+    _sweep(folder, manifest, facts["segment"])
     return manifest, notes
 
 
@@ -127,15 +128,15 @@ def _with_status(documents: pl.DataFrame, overruled: dict[str, str]) -> pl.DataF
     )
 
 
-def _sweep(corpus: Corpus) -> None:
+def _sweep(folder: Path, manifest: Manifest, segments: pl.Series) -> None:
     """Delete what the manifest no longer refers to. Models stay: they are named by their tokens."""
     wanted = {
-        "catalogues": {corpus.manifest.revision},
-        "cache": {corpus.manifest.revision},
-        "segments": {name.split("/")[0] for name in corpus.catalogue["__segment"].drop_nulls().unique()},
-        "tables": {f"{table['key']}.parquet" for table in corpus.manifest.tables.values()},
+        "catalogues": {manifest.revision},
+        "cache": {manifest.revision},
+        "segments": {name.split("/")[0] for name in segments.drop_nulls().unique()},
+        "tables": {f"{table['key']}.parquet" for table in manifest.tables.values()},
     }
     for kind, names in wanted.items():
-        for path in (corpus.folder / kind).glob("*"):
+        for path in (folder / kind).glob("*"):
             if path.name not in names:
                 remove(path)

@@ -9,7 +9,7 @@ import polars as pl
 
 from wordtide.corpus.ingest.batch import FACTS, SEGMENT_CHARACTERS, Batch, store_batch
 from wordtide.corpus.ingest.items import ORIGINS, Item
-from wordtide.files import compact, digest
+from wordtide.files import compact, digest, read_parquet
 from wordtide.jobs import Executor
 from wordtide.progress import task
 from wordtide.read import formats
@@ -32,11 +32,16 @@ def ingest(
         folder = store / digest(salt, intake, known_by, getattr(group[0].content, "id", None))
         return _Job(Batch(folder, [item.content for item in group], intake), group)
 
-    tables = [pl.DataFrame(schema=FACTS | ORIGINS).drop("item")]
+    stored = []
     with task("Reading", total) as advance:
-        for job, facts in _finish(map(job_of, _groups(items)), job_of, executor):
-            tables.append(compact(facts.drop("item").hstack(_origins(job.items)[facts["item"]])))
+        for job, path in _finish(map(job_of, _groups(items)), job_of, executor):
+            stored.append((path, compact(_origins(job.items))))
             advance(sum(item.weight for item in job.items))
+    # The facts are read only now, so that they and the workers are never in memory together.
+    tables = [pl.DataFrame(schema=FACTS | ORIGINS).drop("item")]
+    for path, origins in stored:
+        facts = read_parquet(path)
+        tables.append(compact(facts.drop("item").hstack(origins[facts["item"]])))
     return pl.concat(tables)
 
 
@@ -53,29 +58,29 @@ class _Job:
     items: list[Item]
 
 
-def _run(job: _Job) -> pl.DataFrame:
+def _run(job: _Job) -> Path:
     return store_batch(job.batch)
 
 
 def _finish(
     jobs: Iterator[_Job], job_of: Callable[[list[Item]], _Job], executor: Executor
-) -> Iterator[tuple[_Job, pl.DataFrame]]:
+) -> Iterator[tuple[_Job, Path]]:
     """Run the jobs. A batch that crashes is read again file by file, so that only the culprit is lost."""
     first = list(islice(jobs, 2))
     if len(first) == 1 and not first[0].batch.is_risky:
         yield first[0], _run(first[0])
         return
     suspects: list[Item] = []
-    for job, facts in executor.isolate(_run, chain(first, jobs)):
-        if facts is None:
+    for job, path in executor.isolate(_run, chain(first, jobs)):
+        if path is None:
             suspects += job.items
         else:
-            yield job, facts
-    for job, facts in executor.isolate(_run, (job_of([item]) for item in suspects)):
-        if facts is None:
+            yield job, path
+    for job, path in executor.isolate(_run, (job_of([item]) for item in suspects)):
+        if path is None:
             lost = Document(text="", id=getattr(job.items[0].content, "id", None), problem=_CRASHED)
-            facts = store_batch(replace(job.batch, items=[lost]))
-        yield job, facts
+            path = store_batch(replace(job.batch, items=[lost]))
+        yield job, path
 
 
 def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
