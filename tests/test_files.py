@@ -1,7 +1,8 @@
 import polars as pl
 from polars.testing import assert_frame_equal
 
-from wordtide.files import compact
+from wordtide import files
+from wordtide.files import compact, read_compact, stack
 
 
 def test_a_compacted_table_has_the_same_cells():
@@ -24,3 +25,17 @@ def test_a_compacted_table_has_the_same_cells():
     assert compacted.schema == frame.schema
     assert compacted.rows() == frame.rows()
     assert_frame_equal(compact(frame.select("list")), frame.select("list"))
+
+
+def test_stacking_gives_what_concatenating_does():
+    some = pl.DataFrame({"b": ["x"] * 1500, "c": range(1500)})
+    nothing = pl.DataFrame(schema={"a": pl.List(pl.Int64), "b": pl.String})
+    for frames in ([nothing, some], [some, nothing, some.drop("b")], [nothing], [nothing, some.clear()]):
+        assert_frame_equal(stack(frames), pl.concat(frames, how="diagonal"))
+
+
+def test_a_long_table_is_read_whole_in_parts(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "_BYTES_READ_AT_ONCE", 0)
+    frame = pl.DataFrame({f"c{n}": [n] * 1500 if n % 3 else range(1500) for n in range(9)})
+    frame.write_parquet(tmp_path / "table")
+    assert_frame_equal(read_compact(tmp_path / "table"), frame)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 UNFINISHED = ".unfinished-"
 _ROWS_WORTH_COMPACTING = 1000
+_BYTES_READ_AT_ONCE = 1_000_000
 
 # A spreadsheet runs a cell that starts with one of these, unless it is a plain number.
 _FORMULA = r"^[=+\-@\t\r]"
@@ -99,6 +100,25 @@ def compact(frame: pl.DataFrame) -> pl.DataFrame:
         for (name, dtype), value, same in zip(frame.schema.items(), frame.row(0), constant, strict=True)
         if same
     )
+
+
+def stack(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    """One compact table of all the frames' rows and columns. An empty frame would spread the others' values out."""
+    empty = pl.concat([frame.clear() for frame in frames], how="diagonal")
+    filled = [frame for frame in frames if len(frame)]
+    whole = pl.concat(filled, how="diagonal") if filled else empty
+    missing = (pl.lit(None, dtype).alias(name) for name, dtype in empty.schema.items() if name not in whole)
+    return compact(whole.with_columns(missing)[:, empty.columns])
+
+
+def read_compact(path: Path) -> pl.DataFrame:
+    """A long table is read a few columns at a time, so that it is never all spread out."""
+    if path.stat().st_size < _BYTES_READ_AT_ONCE:
+        return compact(read_parquet(path))
+    content = path.read_bytes()
+    columns = range(len(pl.read_parquet_schema(io.BytesIO(content))))
+    parts = (pl.read_parquet(content, columns=list(columns[start : start + 4])) for start in columns[::4])
+    return pl.concat(map(compact, parts), how="horizontal")
 
 
 def without_formulas(frame: pl.DataFrame) -> pl.DataFrame:

@@ -20,7 +20,7 @@ from wordtide.corpus.part import COUNTED_FORMS, Part, read_part
 from wordtide.corpus.segment import Segment
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
-from wordtide.files import compact, digest, read_parquet
+from wordtide.files import digest, read_compact
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.settings import Wording
@@ -32,7 +32,7 @@ LOCATION = {"__segment": "segment", "__first": "first_sentence", "__end": "end_s
 def stored_table(study: Path, path: Path) -> pl.DataFrame:
     with suppress(OSError, pl.exceptions.PolarsError):
         if not is_broken(path.parent):
-            return compact(read_parquet(path))
+            return read_compact(path)
     raise damaged(study, f"a table in {path.parent.relative_to(study)} is missing, altered or cut short")
 
 
@@ -47,7 +47,6 @@ class Corpus:
         # Read now, since another command may replace this revision while it is in use.
         self.catalogue = self.table("documents")
         """Every document, by year and id. Columns that start with two underscores are internal."""
-        self.marks = Marks(self.table("marks"))
         self._segments: dict[str, Segment] = {}
         self._lexicons: dict[Wording, Lexicon] = {}
         self.cache = Cache(self.folder / "cache" / self.revision, digest(self.language.code))
@@ -57,6 +56,10 @@ class Corpus:
 
     def table(self, name: str) -> pl.DataFrame:
         return stored_table(self.folder, self.folder / "catalogues" / self.revision / f"{name}.parquet")
+
+    @cached_property
+    def marks(self) -> Marks:
+        return Marks(self.table("marks"))
 
     @cached_property
     def used(self) -> pl.DataFrame:

@@ -164,7 +164,9 @@ def plain(words: pl.Expr) -> pl.Expr:
     # Words in ASCII need only their case changed. They are null meanwhile, which costs nothing.
     others = pl.when(words.str.len_bytes() > words.str.len_chars()).then(words).str.to_lowercase()
     bare = others.str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
-    return bare.str.replace_all("ς", "σ", literal=True).str.normalize("NFC").fill_null(words.str.to_lowercase())
+    return (
+        bare.str.replace_all("ς", "σ", literal=True).str.normalize("NFC").fill_null(words.str.to_lowercase())
+    )
 
 
 def lacks_spaces(texts: list[str], language: Language) -> pl.Series:

@@ -60,6 +60,7 @@ def add(
         texts = partial(_stored_texts, folder)
         merged = identity.merge(before, new, found.unchanged, date, texts, bool(options.get("replace")))
         del new  # A million rows leave no room for a second copy.
+        merged = replace(merged, facts=merged.facts.sort("id"))
         facts = merged.facts
         _refuse_if_empty(facts, found)
         earlier = facts.select("id", "segment", "verdict").filter(
@@ -77,9 +78,8 @@ def add(
         manifest, described = catalogue.commit(folder, manifest, before if is_same else facts.drop("^__.*$"))
         documents = Corpus(folder, manifest).catalogue
     if facts["__given"].any():
-        documents = documents.join(
-            facts.select("id").filter(facts["__given"]), on="id", how="semi", maintain_order="left"
-        )
+        others = facts["id"].filter(~facts["__given"])
+        documents = documents.filter(~pl.col("id").is_in(others.implode()))
         notes = _account(merged) + notes
     return documents, notes + ignored + described + manifest.notes
 

@@ -11,7 +11,7 @@ from wordtide.corpus.ingest.copies import without_duplicates
 from wordtide.corpus.ingest.items import FORMAT_1
 from wordtide.corpus.ingest.marking import MARKED, mark_study
 from wordtide.corpus.manifest import Manifest
-from wordtide.files import atomic, compact, digest, remove, write_parquet
+from wordtide.files import atomic, compact, digest, remove, stack, write_parquet
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.read.dating import describe
@@ -48,7 +48,7 @@ _JUDGED = ("verdict", "reason", "register", "known_words", "repairs", "source", 
 
 def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manifest, list[str]]:
     """Work out the catalogue from the stored facts, and make it the study's current one."""
-    facts = pl.concat([facts, pl.DataFrame(schema=MARKED)], how="diagonal").sort("id")
+    facts = stack([facts, pl.DataFrame(schema=MARKED)]).sort("id")
     tables = [
         (
             table["name"],

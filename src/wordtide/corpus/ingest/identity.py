@@ -9,6 +9,7 @@ import polars as pl
 from wordtide.corpus.ingest.batch import FACTS
 from wordtide.corpus.ingest.items import BYTES, IN_MEMORY, ORIGINS, WHOLE_FILE
 from wordtide.corpus.ingest.versions import Pairing, Texts
+from wordtide.files import compact, stack
 from wordtide.read.dates import date_in_name
 
 _CONTENT = ("id", "text_key", "own_date", "given_date", "metadata")
@@ -60,8 +61,9 @@ def merge(
     stayed = others.filter(read_again, pl.col("version").is_not_null(), not replace)["id"]
     others = others.with_columns(version=pl.when(~read_again).then("version")).filter(not replace)
     kept = pl.concat([same.with_columns(__given=True), others.with_columns(__given=False)])
+    new = compact(new)
     new = new.with_columns(id=_ids(new, kept["id"]), __given=True)
-    facts = pl.concat([kept, new], how="diagonal")
+    facts = stack([kept, new])
 
     survivors = facts.select(*_CONTENT, "__was").drop_nulls("__was")
     arrivals = new.select("wanted_id", "id", "from_table", "nameless").filter(new["__was"].is_null())
@@ -85,6 +87,8 @@ def _looked_up(column: str, pairs: pl.DataFrame) -> pl.Expr:
 
 def _followed(stored: pl.DataFrame, new: pl.DataFrame, unchanged: set[str]) -> pl.DataFrame:
     """Files that were moved together with the study take their new place."""
+    if stored.is_empty():
+        return stored
     places = new.select("origin_from_study", "origin").drop_nulls().unique()
     moved = _looked_up("origin_from_study", places)
     is_here = pl.col("origin").is_in([*unchanged, *places["origin"]])
@@ -119,8 +123,8 @@ def _versions(
         rivals = _with_copy_key(rivals.filter(pl.col("text_key").is_duplicated()))
         copies = rivals.filter(pl.col("origin") != pl.first("origin").over("copy"))["new"].drop_nulls()
         pairing.new = pairing.new.filter(~pl.col("new").is_in(copies.implode()))
-    old = pairing.old.join(pairing.new, on="text_key", how="semi", maintain_order="left")
-    if len(old):
+    old = pairing.old
+    if len(old) and len(old := old.join(pairing.new, on="text_key", how="semi", maintain_order="left")):
         pairing.match(["copy"], _with_copy_key(old), _with_copy_key(pairing.new))
     pairing.by_likeness(texts)
 

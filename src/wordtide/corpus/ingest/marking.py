@@ -16,6 +16,7 @@ from wordtide.clean.verdict import MAX_FOREIGN
 from wordtide.corpus.marks import MARKS
 from wordtide.corpus.segment import Segment, spans
 from wordtide.corpus.tokenise import plain, starts_of
+from wordtide.files import compact
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.read.document import Spans
@@ -86,11 +87,15 @@ def mark_study(
     used = documents.select("id", "status", "tokens", "__segment", "__first", "__end").filter(status="used")
     if intake.as_is or not intake.repair or used.is_empty():
         return pl.DataFrame(schema=MARKS), []
-    used = used.with_row_index("age").join(facts.select("id", "verdict", *MARKED), on="id")
+    marked = facts.select("id", "verdict", *MARKED).filter(pl.any_horizontal(pl.col(*MARKED).is_not_null()))
+    used = used.with_row_index("age").join(marked, on="id", how="left", maintain_order="left")
     # Where the user chose to use a text in another language, all of it is used.
     chosen = pl.col("verdict") != "sound" if intake.verdict == "default" else pl.lit(True)
     used = used.with_columns(pl.when(pl.col("text_language").is_null() | ~chosen).then(FOREIGN))
-    groups = used.sort("__segment", "__first").partition_by("__segment")
+    columns = "id", "age", "__segment", "__first", "__end", FOREIGN, NOTICE
+    total = int(used["tokens"].sum())
+    groups = compact(used.select(columns)).sort("__segment", "__first").partition_by("__segment")
+    del used
     segments = [Segment(folder / "segments" / group["__segment"][0]) for group in groups]
     repeats = find_repeats(lambda: map(_sentences, segments, groups))
     found = zip(segments, groups, repeats, strict=True)
@@ -99,7 +104,6 @@ def mark_study(
     is_copy = pl.col("mark") == REPEATED
     skipped = marks.filter(~(is_copy & pl.col("wording").is_first_distinct()))
     sizes = dict(skipped.group_by("mark").agg(pl.sum("size")).rows())
-    total = int(used["tokens"].sum())
     if total - sizes.get(REPEATED, 0) < min(_FEWEST_LEFT, _LEAST_SHARE_LEFT * total):
         marks, sizes = marks.filter(~is_copy), sizes | {REPEATED: 0}
     fates = [f"{sizes[mark]:,} words {fate}" for mark, fate in _FATES.items() if sizes.get(mark)]

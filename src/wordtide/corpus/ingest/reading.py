@@ -9,7 +9,7 @@ import polars as pl
 
 from wordtide.corpus.ingest.batch import FACTS, SEGMENT_CHARACTERS, Batch, store_batch
 from wordtide.corpus.ingest.items import ORIGINS, Item
-from wordtide.files import compact, digest, read_parquet
+from wordtide.files import compact, digest, read_parquet, stack
 from wordtide.jobs import Executor
 from wordtide.progress import task
 from wordtide.read import formats
@@ -42,7 +42,7 @@ def ingest(
     for path, origins in stored:
         facts = read_parquet(path)
         tables.append(compact(facts.drop("item").hstack(origins[facts["item"]])))
-    return pl.concat(tables)
+    return stack(tables)
 
 
 def _origins(items: list[Item]) -> pl.DataFrame:
