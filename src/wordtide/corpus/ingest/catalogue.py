@@ -96,7 +96,7 @@ def _fingerprints(table: pl.DataFrame) -> list[str]:
 
 def _with_languages(documents: pl.DataFrame, facts: pl.DataFrame, code: str | None) -> pl.DataFrame:
     """A language that the metadata states beats the one that was detected."""
-    detected = pl.lit(facts["text_language"].fill_null(facts["language"]))
+    detected = pl.coalesce(pl.lit(facts["text_language"]), pl.when(verdict="sound").then(facts["language"]))
     if "language" not in documents.columns:
         return documents.with_columns(language=detected)
     own, stated = language_for(code or UNDETERMINED), pl.col("language").cast(pl.String)

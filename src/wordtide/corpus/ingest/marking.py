@@ -66,7 +66,7 @@ def mark_segment(segment: Segment, facts: pl.DataFrame, notices: list[Spans], in
 
 
 def _judged(facts: pl.DataFrame, share: pl.Expr, codes: pl.Series, intake: Intake) -> pl.DataFrame:
-    is_other = (share > MAX_FOREIGN) | (pl.col("verdict") == "other-language")
+    is_other = (share > 0.5) | (pl.col("verdict") == "other-language")
     facts = facts.with_columns(text_language=pl.when(is_other).then(codes.fill_null(UNDETERMINED)))
     if intake.verdict != "default":
         return facts
