@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from wordtide.clean import font_swaps
 from wordtide.clean.cleaning import clean
-from wordtide.clean.page_headers import drop_furniture
+from wordtide.clean.page_headers import drop_page_headers
 from wordtide.languages import language_for
 from wordtide.read.document import Document
 from wordtide.settings import Intake
@@ -121,7 +121,7 @@ def paginate(body, page, joint):
         lambda n, text: f"{n} | Harbours\n{text}" if n % 2 else f"The Northern Coast | {n}\n{text}",
     ],
 )
-def test_page_furniture_goes(cleaned, prose, page, joint):
+def test_page_headers_go(cleaned, prose, page, joint):
     body = prose("en", 200)
     assert cleaned(paginate(body, page, joint)).text.split() == body.split()
 
@@ -197,7 +197,7 @@ def test_generated_lines_that_count_up_are_not_page_numbers(line, joint):
         f"{line.format(n)}\n{f'{letter}ow and then ' * 40}{joint[1:] and '.'}"
         for n, letter in enumerate("bchlmnrs", 1)
     )
-    assert drop_furniture(text) == (text, 0)
+    assert drop_page_headers(text) == (text, 0)
 
 
 def test_scattered_ocr_errors_start_no_search_for_a_swap(cleaned, prose, monkeypatch):

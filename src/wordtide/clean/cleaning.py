@@ -14,7 +14,7 @@ from wordtide.clean.letters import (
     restore_spaces,
 )
 from wordtide.clean.marks import flagged, unflagged
-from wordtide.clean.page_headers import drop_furniture
+from wordtide.clean.page_headers import drop_page_headers
 from wordtide.clean.sample import Sample
 from wordtide.clean.speller import Speller, speller_for
 from wordtide.clean.verdict import Judgement, Verdict, judge
@@ -78,8 +78,8 @@ class _Draft:
         return sample
 
     def mend_layout(self) -> None:
-        # Furniture comes first, since a word may be broken across a page.
-        self.apply("page numbers and running headers", drop_furniture(self.text))
+        # Page headers come first, since a word may be broken across a page.
+        self.apply("page numbers and running headers", drop_page_headers(self.text))
         self.apply("line-end hyphens", join_broken_words(self.text, self.speller))
 
 

@@ -85,7 +85,7 @@ class Layout:
         return data.decode(errors="surrogatepass").replace("\n\f\n", "\f")
 
 
-def drop_furniture(text: str) -> tuple[str, int]:
+def drop_page_headers(text: str) -> tuple[str, int]:
     """Remove page numbers and running headers and footers, and count the lines."""
     if text.count("\n", 0, 100_000) + text.count("\f", 0, 100_000) < 2 * MIN_REPEATS or not text.strip():
         return text, 0
