@@ -146,3 +146,7 @@ def test_old_spelling_is_neither_damage_nor_a_swap(cleaned, prose):
     )
     result = cleaned(old)
     assert (result.verdict, result.text) == ("sound", old)
+
+
+def test_misread_quotation_marks_are_no_damage(cleaned, prose):
+    assert cleaned(re.sub(r"(the|of) (\w+)", "\\1 \x93\\2\x94", prose("en", 30))).verdict == "sound"

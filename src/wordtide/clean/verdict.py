@@ -21,7 +21,8 @@ MAX_FOREIGN = 0.7
 """A text with a smaller share of foreign words is bilingual, and is used."""
 _EMOJI = re.compile("[❤\U0001f1e6-\U0001faff]")
 _UNMAPPED = re.compile(r"[\x01-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
-_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
+# Not 91 to 97, which are only Windows's quotation marks and dashes read as Latin-1.
+_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x90\x98-\x9f\ufffd]")
 _ACCENTS_AND_EMOJI = r"\u0300-\u036f\u2600-\u27bf\ufe0f\U0001f000-\U0001faff"
 _LETTERS = re.compile(r"[^\W\d_]+")
 _TIDY = re.compile(r"""[("'«“]?(?:[^\W\d]?[^\WA-Z]*(?:['’-][^\WA-Z]+)*|[A-Z_]+\d*)[.,;:!?)"'»”]*""")
