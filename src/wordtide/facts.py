@@ -99,6 +99,35 @@ class Excerpt(Fact):
         return f"{self.shown} of the {self.of_periods} periods are shown."
 
 
+@dataclass(frozen=True, kw_only=True)
+class Grouping(Fact):
+    """The column by whose values each period is split."""
+
+    column: str
+    gaps_from: str | None = None
+    """The group that each other one is measured against, if the table has gaps."""
+
+    def __str__(self) -> str:
+        return (
+            f"Each gap is a group's figure less that of {self.gaps_from}, the largest."
+            if self.gaps_from
+            else ""
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Collocation(Fact):
+    """How near a word has to be to count as a collocate."""
+
+    window: int
+    side: str
+
+    def __str__(self) -> str:
+        words = "1 word" if self.window == 1 else f"{self.window} words"
+        where = "on either side" if self.side == "both" else f"to the {self.side}"
+        return f"Collocates lie within {words} {where}, in the same sentence."
+
+
 @dataclass(frozen=True)
 class Caution(Fact):
     """A reason to doubt an answer, or a gap in it, and what to do about that."""

@@ -11,6 +11,7 @@ Kind = Literal["word", "name", "number", "new", "lost"]
 LifeDates = Literal["range", "midpoint", "reprints"]
 DateFormat = Literal["auto", "day-first", "month-first", "excel", "stata", "r"]
 PartOfYear = Literal["quarter", "month", "week"]
+Side = Literal["both", "left", "right"]
 VectorMeasure = Literal["procrustes", "local", "neighbourhood", "second-order"]
 LEVEL = 0.05
 """The largest q of a finding."""

@@ -49,6 +49,9 @@ FRAMES = dict.fromkeys(["frequency", "stability", "timeline", "senses"], EVERY_W
     "neighbours": pl.DataFrame(
         {"word": "w", "period": "1900", "rank": range(5), "neighbour": AWKWARD, "similarity": 0.5}
     ),
+    "collocates": pl.DataFrame(
+        {"word": "w", "period": "1900", "collocate": AWKWARD, "count": 5, "log_dice": 9.5}
+    ),
     "map": pl.DataFrame(
         {"word": ["w", *AWKWARD], "period": ["1900", *[None] * 5], "x": range(6), "y": [0, 3, 1, 4, 2, 5]}
     ),

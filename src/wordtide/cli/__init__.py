@@ -27,7 +27,15 @@ COMMANDS: dict[str, list[Callable[..., object]]] = {
     "Start here": [analysing.demo, analysing.analyse, viewing.report, viewing.explore],
     "Texts": [collect.collect, texts.add, texts.documents, texts.stats, texts.size],
     "Change": [analysing.train, analysing.changes, analysing.check, analysing.review],
-    "Words": [words.neighbours, words.frequency, words.timeline, words.examples, words.senses],
+    "Words": [
+        words.neighbours,
+        words.map,
+        words.frequency,
+        words.collocates,
+        words.timeline,
+        words.examples,
+        words.senses,
+    ],
     "Noisy text": [words.stability, words.neighbour_table, words.spellings],
     "Files for other tools": [
         vectors.export,

@@ -9,6 +9,7 @@ import wordtide
 from wordtide.cli.output import CHARTED, TABLE, Charted, Table
 from wordtide.cli.parameters import PLANNED, Encoder, File, Flag, Folder, Jobs, Periods, Unit, Word
 from wordtide.present.destination import folder_to_write
+from wordtide.settings import Side
 
 _SENTENCES_OF_A_SENSE = 3
 Every = Annotated[
@@ -31,6 +32,30 @@ class ExamplesFlags(TypedDict, total=False):
     """List every use in order, as a concordance."""
     near: str
     """Keep only the sentences that also hold this word."""
+
+
+class FrequencyFlags(TypedDict, total=False):
+    by: str
+    """A column, whose values each get their own rows, with intervals and the gap from the largest group."""
+    unit: Unit
+    forms: Flag
+    """Count each form that a concept, wildcard or lemma took in."""
+
+
+class CollocatesFlags(TypedDict, total=False):
+    top: int
+    """How many to list in each period. Default 10."""
+    window: int
+    """How many words count as near, within the sentence. Default 5."""
+    side: Side
+    """Which side of the word to look at. Default both."""
+    min_count: int
+    """List only those that are near the word this often in the period. Default 3."""
+    changed: Flag
+    """List those that rose and those that fell instead, each in every period."""
+    by: str
+    """A column, whose values each get their own lists."""
+    unit: Unit
 
 
 class StabilityFlags(TypedDict, total=False):
@@ -88,12 +113,39 @@ def frequency(
     periods: Periods = PLANNED,
     every: Every = None,
     out: Charted = CHARTED,
+    **options: Unpack[FrequencyFlags],
 ) -> None:
     """Count words or phrases, period by period.
 
     Example: `wordtide frequency diet "qvinn*" "kvinn*" --every 1`
     """
-    out.show(wordtide.Study(study).frequency(*words, periods=periods.chosen, every=every))
+    out.show(wordtide.Study(study).frequency(*words, periods=periods.chosen, every=every, **options))
+
+
+def collocates(
+    study: Folder,
+    /,
+    *words: Word,
+    periods: Periods = PLANNED,
+    every: Every = None,
+    out: Charted = CHARTED,
+    **options: Unpack[CollocatesFlags],
+) -> None:
+    """List the words found near a word, period by period, and which of them rose or fell.
+
+    Example: `wordtide collocates debates security --window 1 --side left --changed`
+    """
+    out.show(wordtide.Study(study).collocates(*words, periods=periods.chosen, every=every, **options))
+
+
+def map(
+    study: Folder, word: Word, /, *, periods: Periods = PLANNED, jobs: Jobs = None, out: Charted = CHARTED
+) -> None:
+    """Place a word's path through the periods on a flat map of its neighbours.
+
+    Example: `wordtide map debates web --plot web.svg`
+    """
+    out.show(wordtide.Study(study, jobs=jobs).map(word, periods=periods.chosen))
 
 
 def timeline(

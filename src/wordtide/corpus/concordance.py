@@ -66,6 +66,29 @@ def surroundings(
     return near.cast({"use": pl.Int64}).drop_nulls().sort("use", "offset")
 
 
+def spellings(corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame) -> pl.Series:
+    """Each use's words before any lemma, merge or modern spelling takes their place. `member` is what matched."""
+    if found.is_empty():
+        return pl.Series(dtype=pl.String)
+    wanted, orders = [], []
+    for segment, group, numbers in _by_segment(corpus, found.with_columns(word="member"), documents):
+        firsts = segment.token_starts[numbers] + group["position"].to_numpy()
+        lengths = group["word"].str.count_matches(f"[ {JOINER}]").to_numpy() + 1
+        ends = np.minimum(firsts + lengths, segment.token_starts[numbers + 1])
+        wanted.append((segment, spans(firsts, ends)))
+        orders.append(np.repeat(group["order"], ends - firsts))
+    word = pl.col("word")
+    # A token that holds the joiner is a whole word already.
+    spelt = pl.when(word.first().str.contains(JOINER)).then(word.first()).otherwise(word.str.join(" "))
+    return (
+        forms_at(wanted)
+        .with_columns(use=np.concatenate(orders))
+        .group_by("use")
+        .agg(spelt)
+        .sort("use")["word"]
+    )
+
+
 def _by_segment(
     corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame
 ) -> Iterator[tuple[Segment, pl.DataFrame, NDArray[np.int64]]]:

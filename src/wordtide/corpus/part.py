@@ -34,10 +34,10 @@ class Part:
     document_starts: NDArray[np.int64]
 
 
-def read_part(
-    segment: Segment, group: pl.DataFrame, skipped: NDArray[np.int64] | None, lexicon: Lexicon | None
-) -> Part:
-    """Phrases are joined, and the skipped sentences blanked."""
+def read_tokens(
+    segment: Segment, skipped: NDArray[np.int64] | None, lexicon: Lexicon | None
+) -> tuple[pl.DataFrame, NDArray[np.uint32]]:
+    """All the forms and tokens. Phrases are joined, and skipped sentences blanked: a blank has no row in the forms."""
     forms, phrases = segment.forms, lexicon.phrases if lexicon else []
     blank = len(forms) + len(phrases)
     tokens, starts = segment.tokens, segment.token_starts.astype(np.int64)
@@ -49,6 +49,14 @@ def read_part(
             tokens[spans(starts[skipped], starts[skipped + 1])] = blank
         joined = pl.Series([JOINER.join(phrase) for phrase in phrases], dtype=pl.String)
         forms = pl.concat([forms, pl.DataFrame(dict.fromkeys(forms.columns, joined))])
+    return forms, tokens
+
+
+def read_part(
+    segment: Segment, group: pl.DataFrame, skipped: NDArray[np.int64] | None, lexicon: Lexicon | None
+) -> Part:
+    forms, tokens = read_tokens(segment, skipped, lexicon)
+    blank, starts = len(forms), segment.token_starts.astype(np.int64)
     firsts, ends = group["__first"].to_numpy(), group["__end"].to_numpy()
     tokens = np.concatenate([tokens[a:b] for a, b in zip(starts[firsts], starts[ends], strict=True)])
     sentence_starts = starts_of(np.diff(starts)[spans(firsts, ends)])

@@ -58,6 +58,18 @@ class FrequencyRow(Row):
     documents: int
 
 
+class CollocateRow(Row):
+    word: str
+    period: str
+    collocate: str
+    count: int
+    log_dice: float | None
+    low: float | None
+    high: float | None
+    trend: str | None
+    q: float | None
+
+
 class TimelineRow(Row):
     word: str
     period: str

@@ -10,8 +10,12 @@ from wordtide.corpus.texts import Texts
 
 def frequency(texts: Texts, words: list[str], periods: Sequence[Period]) -> pl.DataFrame:
     """word, period, count, per_million, documents: a row for every word and period."""
+    return count_uses(texts, texts.uses(words), words, periods)
+
+
+def count_uses(texts: Texts, uses: pl.DataFrame, words: list[str], periods: Sequence[Period]) -> pl.DataFrame:
     documents = texts.documents
-    per_document = texts.uses(words).group_by("word", "row").len()
+    per_document = uses.group_by("word", "row").len()
     per_document = per_document.with_columns(id=documents["id"][per_document["row"]])
     counted = (
         per_document.join(labelled(periods), on="id")

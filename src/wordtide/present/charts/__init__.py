@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from wordtide.errors import SettingError
-from wordtide.facts import Caution, Note, Scope, fact_in, facts_in
-from wordtide.present.charts import changes, corpus, neighbours, series
+from wordtide.facts import Caution, Collocation, Note, Scope, fact_in, facts_in
+from wordtide.present.charts import changes, collocates, corpus, neighbours, series
 from wordtide.present.charts.render import RENDERERS, inline_svg, save_chart
 from wordtide.present.charts.style import CONFIG, LINK, Spec, caption
 from wordtide.present.charts.time_axis import CLOSED
@@ -17,6 +17,7 @@ CHARTS: dict[str, Callable[[pl.DataFrame, int], Spec]] = {
     "changes": changes.changes,
     "size-frequency": changes.size_against_frequency,
     "neighbours": neighbours.panels,
+    "collocates": collocates.panels,
     "map": neighbours.word_map,
     "frequency": series.frequency,
     "stability": series.stability,
@@ -45,6 +46,8 @@ def chart_for(
         # A period without a vector has no rows, so only a caption can say that it is missing.
         missing = " ".join(caution.problem for caution in facts_in(notes, Caution))
         spec["title"]["subtitle"] += caption(missing, width)
+    if window := fact_in(notes, Collocation):
+        spec["title"]["subtitle"] = caption(str(window), width) + spec["title"]["subtitle"]
     if kind == "changes" and scope:
         spec["title"]["subtitle"] = caption(scope.sentence, width) + spec["title"].get("subtitle", [])
     if not titled and "title" in spec:

@@ -20,9 +20,10 @@ _GAPS = {"invalid": "break-paths-show-domains"}
 
 
 def frequency(frame: pl.DataFrame, width: int) -> Spec:
-    rows = frame.with_columns(series="word", value="per_million")
-    rows = rows.with_columns(tip(_subject(), *(name for name in ("per_million", "count") if name in frame)))
-    return _lines(rows, width, "Frequency of {}", number("value", "Uses per million words"))
+    rows = frame.with_columns(series="form" if "form" in frame else "word", value="per_million")
+    measures = (name for name in ("per_million", "low", "high", "count") if name in frame)
+    rows, key = rows.with_columns(tip(_subject(), *measures)), _interval_key(rows) if "low" in rows else ""
+    return _lines(rows, width, "Frequency of {}", number("value", "Uses per million words"), key)
 
 
 def timeline(frame: pl.DataFrame, width: int) -> Spec:
@@ -124,7 +125,7 @@ def _stability_panel(rows: pl.DataFrame, time: TimeAxis, names: list[str], width
 
 
 def _subject() -> pl.Expr:
-    return pl.format("{}, {}", "series", "period")
+    return pl.concat_str("series", pl.col("^group$"), "period", separator=", ")
 
 
 def _height(width: int) -> int:
@@ -199,14 +200,21 @@ def _interval_layers(rows: pl.DataFrame, y: Spec, colour: Spec) -> list[Spec]:
 
 
 def _lines(rows: pl.DataFrame, width: int, heading: str, y: Spec, key: str = "") -> Spec:
+    """A line for each value of the column `series` and, if there is a column `group`, for each group."""
+    subjects = distinct(rows["series"])
+    if "group" in rows:
+        rows = rows.with_columns(
+            series=pl.format("{}, {}", "series", "group") if len(subjects) > 1 else "group"
+        )
     time, count = TimeAxis.of(rows), rows["series"].n_unique()
     if count > style.MOST_SERIES:
-        highest = rows.group_by("series", maintain_order=True).agg(pl.mean("value"))
-        highest = highest.sort("value", descending=True, nulls_last=True, maintain_order=True)
-        rows = rows.join(highest.head(style.MOST_SERIES), on="series", how="semi", maintain_order="left")
-        key += f" The {style.MOST_SERIES} highest of {count:,} are drawn."
+        order = rows.group_by("series", maintain_order=True).agg(pl.mean("value"))
+        if "group" not in rows:  # Groups come largest first, and the highest would be the small and noisy.
+            order = order.sort("value", descending=True, nulls_last=True, maintain_order=True)
+        rows = rows.join(order.head(style.MOST_SERIES), on="series", how="semi", maintain_order="left")
+        key += f" The {style.MOST_SERIES} {'first' if 'group' in rows else 'highest'} of {count:,} are drawn."
     names, rows, inner = distinct(rows["series"]), _gridded(rows, time), width - style.AXIS_WIDTH
-    guide = _legend(names, time.periods, width) if len(names) > 1 else None
+    guide = _legend(names, time.periods, width) if len(names) > 1 or "group" in rows else None
     look = _look(names, "series", style.SERIES_COLOURS, guide)
     y = {"axis": {"tickCount": 5}} | y
     layers = _line_layers(rows, y, look)
@@ -216,7 +224,7 @@ def _lines(rows: pl.DataFrame, width: int, heading: str, y: Spec, key: str = "")
         ring = {"size": 260, "color": style.INK, "strokeWidth": 1.4, "opacity": 1}
         layers.append(layer("point", ring, "datum.change_point", y=y))
     return {
-        "title": title(heading.format(", ".join(names)), key.strip(), width),
+        "title": title(heading.format(", ".join(subjects if "group" in rows else names)), key.strip(), width),
         "data": data(rows),
         "width": inner,
         "height": _height(width),
