@@ -79,6 +79,7 @@ def narrowed(stream: Stream, documents: NDArray[np.bool_]) -> Stream:
         words=[stream.words[word] for word in kept],
         counts=counts[kept],
         capitalised=stream.capitalised[kept],
+        capitals=stream.capitals[inside],
         ids=np.argsort(order).astype(np.int32)[stream.ids[inside]],
         sentence_starts=np.append(0, inside.cumsum())[stream.sentence_starts],
     )

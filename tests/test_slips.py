@@ -5,7 +5,6 @@ import numpy as np
 import polars as pl
 import pytest
 
-from wordtide.analysis.changes.kinds import other_spellings
 from wordtide.analysis.senses.labels import labels
 from wordtide.corpus.stream import Stream
 from wordtide.errors import SettingError
@@ -104,24 +103,6 @@ def test_a_phrase_needs_no_quotes_and_is_said_to_be_one(mice, run):
 
 def test_a_misspelt_study_is_said_not_to_exist(run, tmp_path):
     assert "There is no study" in run("frequency", tmp_path / "mystuddy", "word")[2]
-
-
-def test_respellings_are_told_from_new_and_lost_words():
-    counts = {
-        "cooperation": 900,
-        "co-operation": 800,
-        "imperialism": 200,
-        "régime": 70,
-        "regime": 60,
-        "regimé": 5,
-    }
-    nothing = np.zeros(0)
-    stream = Stream(
-        words=[*counts], counts=np.array([*counts.values()]), capitalised=nothing, ids=nothing,
-        sentence_starts=nothing, document_starts=nothing,
-    )  # fmt: skip
-    found = other_spellings(stream, language_for("en")).to_list()
-    assert found == ["co-operation", "cooperation", None, "regime", "régime", "régime"]
 
 
 def test_a_sense_is_not_named_after_its_first_few_years():

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
 
+from wordtide.settings import ARTEFACTS, FINDINGS
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -62,6 +64,8 @@ class Unit(Fact):
     """How many there are on each of two sides, or in all of a longer series. For blocks, the documents."""
     block_tokens: int | None = None
     caveat: str = ""
+    is_independent: bool = True
+    """False where the units are known to resemble each other, so that q is too hopeful."""
 
     def __str__(self) -> str:
         counts = " against ".join(f"{count:,}" for count in self.counts)
@@ -72,6 +76,65 @@ class Unit(Fact):
         else:
             unit = f"the {self.name} ({counts})"
         return f"The unit of evidence is {unit}. {self.caveat}".strip()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings(Fact):
+    """How many words were scored, and how many moved for each reason."""
+
+    scored: int
+    typical: float
+    """The median score."""
+    reasons: tuple[tuple[str, int], ...]
+    fewest_units: int
+
+    def __str__(self) -> str:
+        if not self.scored:
+            return (
+                f"No word can be scored: none occurs in {self.fewest_units} or more units on each side. "
+                "Add text or choose longer periods."
+            )
+        changed, artefacts = sum(self._counts(FINDINGS).values()), self._counts(ARTEFACTS)
+        text = f"Of {self.scored:,} words, names and numerals with enough evidence, "
+        beyond = "changed more than chance and the drift of the whole corpus explain"
+        if changed:
+            text += (
+                f"{changed:,} {beyond} ({self._listed(FINDINGS)}). A typical word scores {self.typical:.2f}."
+            )
+        else:
+            text += f"none {beyond}. The order shows only which came closest."
+        if artefacts:
+            text += f" Artefacts, new and lost words among them, are no findings ({self._listed(ARTEFACTS)})."
+            text += f" --why {next(iter(artefacts))} lists such words."
+        return text
+
+    def _counts(self, whys: tuple[str, ...]) -> dict[str, int]:
+        return {why: count for why, count in self.reasons if why in whys}
+
+    def _listed(self, whys: tuple[str, ...]) -> str:
+        return ", ".join(f"{why} {count:,}" for why, count in self._counts(whys).items())
+
+
+@dataclass(frozen=True, kw_only=True)
+class SecondReading(Fact):
+    """What an encoder made of the leading candidates."""
+
+    model: str
+    read: int
+    sense: int
+    topic: int
+    promoted: int
+
+    def __str__(self) -> str:
+        text = (
+            f"{self.model} read the {self.read:,} leading candidates. It finds a change of sense in {self.sense:,}, "
+            f"and only one of topic in {self.topic:,}."
+        )
+        return (
+            f"{text} The first test had only nearly found {self.promoted:,} of them."
+            if self.promoted
+            else text
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,8 +216,34 @@ class Answer(NamedTuple):
     notes: list[Note]
 
 
-IS_FINDING = pl.col("changed") | pl.col("score").is_null()
-"""In a ranking, the words that changed, and the new and lost ones."""
+IS_FINDING = pl.col("changed") | (pl.col("score").is_null() & pl.col("why").is_null())
+"""In a ranking, the words that changed, and the new and lost ones that are no artefacts."""
+HEADS = {
+    "sense": "Changes of meaning",
+    "usage": "Changes of use: read these for a change of meaning",
+    "topic": "The same meaning, said of other things",
+    "phrase": "Set phrases",
+    "name": "Names",
+    "number": "Numerals",
+    "new": "New words",
+    "lost": "Lost words",
+    "artefact": "Artefacts, which are no findings",
+    "unchanged": "Not shown to have changed",
+}
+"""The heads under which the rows of a ranking are shown, in order."""
+HEAD = (
+    pl.when(pl.col("why").is_in(ARTEFACTS))
+    .then(pl.lit("artefact"))
+    .when(pl.col("kind").is_in(["new", "lost"]))
+    .then("kind")
+    .when(pl.col("why").is_null())
+    .then(pl.lit("unchanged"))
+    .when(pl.col("kind") != "word")
+    .then("kind")
+    .otherwise("why")
+    .alias("head")
+)
+"""Each row's key in `HEADS`."""
 
 
 def facts_in(notes: Iterable[Note], kind: type[SomeFact]) -> list[SomeFact]:

@@ -8,11 +8,15 @@ from wordtide.errors import SettingError
 Architecture = Literal["skipgram", "cbow", "ppmi"]
 Judge = Literal["default", "barzokas", "none"]
 Kind = Literal["word", "name", "number", "new", "lost"]
+Why = Literal["sense", "topic", "usage", "phrase", "name", "passage", "spelling", "language", "length"]
+FINDINGS = ("sense", "topic", "usage", "phrase", "name")
+"""The reasons for a move that make it a finding, in the order in which they are listed."""
+ARTEFACTS = ("passage", "spelling", "language", "length")
 LifeDates = Literal["range", "midpoint", "reprints"]
 DateFormat = Literal["auto", "day-first", "month-first", "excel", "stata", "r"]
 PartOfYear = Literal["quarter", "month", "week"]
 Side = Literal["both", "left", "right"]
-VectorMeasure = Literal["procrustes", "local", "neighbourhood", "second-order"]
+ReviewMeasure = Literal["default", "procrustes", "local", "neighbourhood", "second-order"]
 LEVEL = 0.05
 """The largest q of a finding."""
 

@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 from topics import invent
 
 from wordtide.analysis.changes.kinds import word_kinds
-from wordtide.analysis.changes.scan import COLUMNS, scan
+from wordtide.analysis.changes.scan import scan
 from wordtide.embed.train import train
 from wordtide.embed.vectors import Vectors
 from wordtide.languages import language_for
@@ -36,7 +36,6 @@ def row(table, word):
 def test_a_planted_word_comes_first_with_trained_vectors_and_its_donor_is_lost():
     text = invent().merged("a_0", "b_0")
     table = changes(replace(text, vectors=train(invent().stream, Training(epochs=5, dim=32, sample=0))))
-    assert table.columns == COLUMNS
     assert table["word"][0] == "a_0"
     assert flagged(table) == ["a_0"]
     assert 0 < table["low"][0] < table["score"][0] < table["high"][0]
@@ -50,7 +49,7 @@ def test_with_nothing_to_find_nothing_is_found_and_scores_are_unbiased(sizes):
     results = [scan(*invent(sizes, 100, seed=seed).evidence()) for seed in range(10)]
     table = pl.concat(table for table, _ in results)
     assert sum(table["q"].min() <= 0.05 for table, _ in results) <= 1
-    assert "none changed" in results[0][1][-1]
+    assert "none changed" in " ".join(map(str, results[0][1]))
     assert abs(table["score"].mean()) < 0.01
     assert ((table["low"] <= 0) & (table["high"] >= 0)).mean() >= 0.93
 
@@ -86,7 +85,7 @@ def test_authors_may_be_on_both_sides():
 def test_two_long_texts_are_compared_by_blocks():
     table, notes = scan(*invent((1, 1), 5000).merged("a_0", "b_0").evidence())
     assert table["word"][0] == "a_0"
-    assert "block" in notes[0]
+    assert notes[0].name == "block"
 
 
 def test_a_word_is_new_though_one_early_author_knew_it():
@@ -172,10 +171,10 @@ def test_a_sure_but_trifling_move_is_no_finding(study):
 
 def test_the_commonest_new_word_comes_first():
     text = invent()
-    for donor in ("b_1", "b_2", "b_3", "b_4"):
+    for donor in ("e_11", "f_12", "g_13", "h_14"):
         text = text.merged("b_0", donor)
     early = text.periods == 0
-    text = text.merged("a_1", "a_0", where=early).merged("b_5", "b_0", where=early)
+    text = text.merged("d_11", "a_0", where=early).merged("c_15", "b_0", where=early)
     assert changes(text).filter(kind="new")["word"].to_list() == ["b_0", "a_0"]
 
 

@@ -30,7 +30,7 @@ def test_the_index_lists_each_use_once_under_its_author_and_period(monkeypatch):
     index, document = uses.Index(evidence, evidence.units()), np.arange(len(text.stream.ids)) // 40
     keys = list(zip(text.stream.ids, document // 4, text.periods[document], strict=True))
     found = {}
-    for chunk in index.chunks():
+    for chunk in index.chunks(np.arange(len(text.stream.words))):
         runs = index.runs(chunk)
         for word, author, period, first, count in zip(
             runs.word, runs.book, runs.period, runs.first, runs.count, strict=True

@@ -36,5 +36,6 @@ def test_check_reports_false_alarms_and_the_uses_that_a_word_needs():
 
 def test_check_warns_where_blocks_of_two_texts_pass_for_evidence():
     _, notes = check(*invent((1, 1), 20).evidence(), splits=2)
-    assert "block" in notes[0]
+    assert notes[0].name == "block"
+    assert "certifies nothing" in notes[1]
     assert "No change could be planted" in notes[2]

@@ -9,7 +9,7 @@ from topics import TOPIC_WORDS, TOPICS, invent
 
 from wordtide.analysis.changes.scan import scan
 from wordtide.statistics.change_points import best_cuts
-from wordtide.statistics.drift import beyond_drift
+from wordtide.statistics.drift import Drift
 from wordtide.statistics.method import METHOD
 from wordtide.statistics.significance import ChangeTest
 from wordtide.statistics.size import ChangeSize
@@ -56,8 +56,9 @@ def test_where_every_word_drifts_its_own_way_only_the_outstanding_one_is_found()
 
 def test_the_search_for_the_best_cut_is_paid_for():
     series, vectors = invent((6,) * 12, 100).evidence()
-    cuts = best_cuts(ChangeTest(series, vectors), Index(series, series.units()).runs(), 12)
+    cuts = best_cuts(ChangeTest(series, vectors), Index(series, series.units()).runs(), 12, 100)
     sampling_alone = replace(METHOD, least_drift=0, band=10**6, fewest_peers=10**6)
-    p = beyond_drift(cuts.with_columns(kind=pl.lit("word"), peer=True), sampling_alone)["p"]
+    cuts = cuts.with_columns(kind=pl.lit("word"))
+    p = Drift(cuts, sampling_alone).tested(cuts, are_peers=True)["p"]
     assert (cuts["chance"] < 0.1).mean() > 0.1
     assert (p < 0.1).mean() <= 0.1

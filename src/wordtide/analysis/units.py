@@ -1,11 +1,14 @@
 """Choosing the unit of evidence from what the catalogue knows."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordtide.analysis.authors import author_keys
+from wordtide.analysis.grouping import Grouping, numbered
 from wordtide.corpus.selection import find_column
 from wordtide.errors import SettingError, StudyError
 from wordtide.facts import Unit
@@ -13,17 +16,14 @@ from wordtide.statistics.arrays import Integers
 from wordtide.statistics.method import METHOD
 from wordtide.statistics.units import Units, units_by_cut
 
-ANONYMOUS = (
-    r"^\W*(|anon\w*|unknown( author)?|various( authors)?|n/?a|none|null|nan|n\.? ?n"
-    r"|(auctor )?(incertus|ignotus)|unbekannt|okänd( författare)?"
-    r"|αν[ωώ]νυμ\w*|[αά]γνωστ\w*( συγγραφ\w*)?|συλλογικ\w*( [εέ]ργο)?)\W*$"
-)
 # A test by shuffling cannot be surer than one in the number of ways to deal the units into two sides.
 FEWEST_DEALS = 5000
 FEWEST_UNITS = METHOD.fewest_units
 FEWEST_DOCUMENTS = 5
 BLOCKS_A_SIDE = 30
 BLOCK_TOKENS = (50, 5000)
+_SOME_UNNAMED = 0.2
+_RESEMBLE = "resemble their neighbours, so q is too hopeful"
 
 
 def unit_column(documents: pl.DataFrame, typed: str | None) -> str | None:
@@ -37,6 +37,7 @@ def choose_units(
     documents: pl.DataFrame,
     sides: NDArray[np.integer],
     column: str | None = None,
+    grouping: Callable[[], Grouping | None] = lambda: None,
     *,
     each_period: bool = False,
 ) -> Units:
@@ -44,6 +45,7 @@ def choose_units(
 
     `sides` gives each document's side, 0 or 1, or its period number in a longer series. There, the
     units must suffice for a cut in the middle or, with `each_period`, for a typical period by itself.
+    `grouping` finds the rows that belong together, and is asked only where authors do not say.
     """
     sides = np.asarray(sides, np.int64)
     tokens = documents["tokens"].to_numpy()
@@ -63,34 +65,52 @@ def choose_units(
         best = np.minimum(before, after).argmax()
         return int(before[best]), int(after[best])
 
-    def by(name: str, units: Integers, caveat: str = "") -> Units:
+    def by(name: str, units: Integers, caveat: str = "", *, is_independent: bool = True) -> Units:
         counts = tally(units) if len(text) == 2 else (len(np.unique(units)),)
-        return Units(name=name, of_document=units, note=Unit(name=name, counts=counts, caveat=caveat))
+        note = Unit(name=name, counts=counts, caveat=caveat, is_independent=is_independent)
+        return Units(name=name, of_document=units, note=note)
 
     if column is not None:
-        whole = column == "document" and column not in documents.columns
-        units = own if whole else _numbered(documents, column)
+        units = numbered(unit_names(documents, column))
         if min(tally(units)) < FEWEST_UNITS and not each_period:
             raise SettingError(
                 f"--unit {column} gives only {min(tally(units))} on one side, and a test needs "
                 f"{FEWEST_UNITS}. Choose a column with more values, or leave --unit out."
             )
-        few = "" if _enough(tally(units), FEWEST_UNITS) else "So few can hardly prove a change."
-        return by("document" if column == "id" else column, units, few)
+        name = "document" if column == "id" else column
+        if units.max() + 1 == len(units) and grouping():
+            return by(name, units, f"These {_RESEMBLE}. Leave --unit out.", is_independent=False)
+        return by(
+            name, units, "" if _enough(tally(units), FEWEST_UNITS) else "So few can hardly prove a change."
+        )
 
-    authors = _numbered(documents, "author") if "author" in documents.columns else own
-    named = "author" in documents.columns and unit_names(documents, "author").is_not_null().any()
-    if named and _enough(tally(authors), FEWEST_UNITS):
-        return by("author", authors)
+    names = author_keys(documents.get_column("author", default=pl.Series([None] * len(own))))
+    unnamed = names.is_null().to_numpy()
+    if not unnamed.all():
+        groups = grouping() if unnamed.mean() > _SOME_UNNAMED else None
+        authors = np.where(unnamed, groups.of_document if groups else own, len(own) + numbered(names))
+        if _enough(tally(authors := numbered(pl.Series(authors))), FEWEST_UNITS):
+            return by("author", authors)
+    cause = "No authors are known" if unnamed.all() else "There are too few authors"
+    if (groups := grouping()) and _enough(tally(groups.of_document), FEWEST_UNITS):
+        caveat = f"{cause}, and documents that share it resemble each other, as if cut from one text."
+        if groups.column is None:
+            caveat = f"{cause}, and neighbouring documents resemble each other, as if cut from one text."
+        if not groups.is_independent:
+            caveat += (
+                f" Even these runs {_RESEMBLE}. Add a column that names each source, and give it as --unit."
+            )
+        name = groups.column or "run of documents"
+        return by(name, groups.of_document, caveat, is_independent=groups.is_independent)
     if _enough(tally(own), FEWEST_DOCUMENTS):
-        cause = "There are too few authors" if named else "No authors are known"
-        return by("document", own, f"{cause}, so the habits of a prolific author can pass for a change.")
+        caveat = f"{cause}, so the habits of a prolific author can pass for a change."
+        return by("document", own, caveat, is_independent=not groups)
     block = int(np.clip(text[text > 0].min() / BLOCKS_A_SIDE, *BLOCK_TOKENS))
     caveat = (
         "Blocks of one text resemble each other, so a finding shows that these texts differ, not that the "
         "language changed, and q is too hopeful."
     )
-    note = Unit(name="block", counts=tally(own), block_tokens=block, caveat=caveat)
+    note = Unit(name="block", counts=tally(own), block_tokens=block, caveat=caveat, is_independent=False)
     return Units(name="block", of_document=own, block_tokens=block, note=note)
 
 
@@ -103,14 +123,9 @@ def unit_names(documents: pl.DataFrame, column: str) -> pl.Series:
     """The column's values regardless of case and spacing; null where blank or anonymous."""
     if column not in documents.columns:
         raise SettingError(f'--unit cannot be "{column}". Choose from: {", ".join(documents.columns)}.')
-    name = pl.col(column).cast(pl.String).str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
-    blank = name.str.contains(ANONYMOUS if column == "author" else "^$")
-    return documents.select(pl.when(~blank).then(name)).to_series()
-
-
-def _numbered(documents: pl.DataFrame, column: str) -> Integers:
-    """Numbers in order of appearance. A document without a value has one to itself."""
-    row, name = pl.col("row"), pl.col("name")
-    first = pl.when(name.is_null()).then(row).otherwise(row.min().over(name))
-    table = unit_names(documents, column).to_frame("name").with_row_index("row")
-    return table.select(first.rank("dense").cast(pl.Int64) - 1).to_series().to_numpy()
+    if column == "author":
+        return author_keys(documents[column])
+    names = (
+        documents[column].cast(pl.String).str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
+    )
+    return names.replace("", None)

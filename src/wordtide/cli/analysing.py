@@ -24,7 +24,7 @@ from wordtide.cli.texts import AddFlags
 from wordtide.options import TrainOptions
 from wordtide.progress import note
 from wordtide.read.lists import names_a_file
-from wordtide.settings import Kind, VectorMeasure
+from wordtide.settings import Kind, ReviewMeasure, Why
 
 
 class TrainFlags(TrainOptions, total=False):
@@ -46,9 +46,11 @@ class ChangesFlags(TypedDict, total=False):
     """List every scored word of any kind, whether or not it changed."""
     kind: Kind
     """List only this kind."""
+    why: Why
+    """List only the words that moved for this reason."""
     measure: str
     """default has a test. procrustes, local and second-order compare the periods' vectors. apd, prototype
-    and jsd compare single uses, for --words or the top of the default list, and may take a --model."""
+    and jsd compare single uses, for --words or the top of the default list."""
     unit: Unit
     model: Encoder
 
@@ -106,7 +108,7 @@ def changes(
     out: Charted = CHARTED,
     **options: Unpack[ChangesFlags],
 ) -> None:
-    """List the words that changed meaning, and apart from them names, numerals, and new and lost words.
+    """List the words that changed meaning, and apart from them phrases, names, and new and lost words.
 
     Over more than two periods, each word is tested where it turned.
 
@@ -153,11 +155,11 @@ def review(
     periods: Compared = (),
     *,
     top: int = 100,
-    measure: VectorMeasure = "procrustes",
+    measure: ReviewMeasure = "procrustes",
     jobs: Jobs = None,
     out: Table = TABLE,
 ) -> None:
-    """Make a sheet of the most changed words and their neighbours, to judge by hand.
+    """Make a sheet of the most changed words with their neighbours or sentences, to judge by hand.
 
     Example: `wordtide review books 1980-1999 2000-2019 -o review.xlsx`
 
@@ -166,6 +168,7 @@ def review(
     top
         How many words to list, up to 1,000. Default 100.
     measure
-        procrustes (the default), local or second-order.
+        procrustes (the default), local or second-order, with neighbours; or default, the tested measure of
+        `changes`, with sentences.
     """
     out.show(wordtide.Study(study, jobs=jobs).review(*periods, top=top, measure=measure))

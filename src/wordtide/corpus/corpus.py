@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from wordtide.cache import Cache
@@ -17,7 +18,7 @@ from wordtide.corpus.manifest import Manifest, damaged, load_manifest
 from wordtide.corpus.marks import Marks, Sentences
 from wordtide.corpus.numbering import build_stream
 from wordtide.corpus.part import COUNTED_FORMS, Part, read_part
-from wordtide.corpus.segment import Segment
+from wordtide.corpus.segment import Segment, forms_at, spans
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
 from wordtide.files import digest, read_compact
@@ -98,6 +99,19 @@ class Corpus:
         lexicon = self.lexicon(wording)
         parts = self._parts(documents, lexicon, self.marks.skipped(documents))
         return build_stream(parts, documents, lexicon, min_count)
+
+    def skipped_words(self, documents: pl.DataFrame, wording: Wording) -> pl.DataFrame:
+        """What `stream` leaves out: each `word` and its `count` in each `row` of the documents."""
+        marks = self.marks.within(documents).filter("skipped")
+        marks = marks.join(documents.select(*LOCATION).with_row_index("row"), on=["__segment", "__first"])
+        tables = [pl.DataFrame(schema={"row": pl.UInt32, "word": pl.String, "count": pl.UInt32})]
+        for (name,), group in marks.group_by("__segment"):
+            segment, sentences = self.segment(str(name)), (group["__first"] + group["sentence"]).to_numpy()
+            starts, ends = segment.token_starts[[sentences, sentences + 1]].astype(np.int64)
+            words = self.lexicon(wording).words(forms_at([(segment, spans(starts, ends))]))
+            uses = pl.DataFrame({"row": np.repeat(group["row"].to_numpy(), ends - starts), "word": words})
+            tables.append(uses.drop_nulls().group_by("row", "word").len("count"))
+        return pl.concat(tables)
 
     def _parts(self, documents: pl.DataFrame, lexicon: Lexicon | None, skipped: Sentences) -> Iterator[Part]:
         for group in documents.select(*LOCATION).with_row_index("row").partition_by("__segment"):

@@ -58,6 +58,14 @@ class Period:
             remarks=tuple(remarks(documents, selection)),
         )
 
+    @classmethod
+    def joined(cls, periods: Sequence["Period"]) -> "Period":
+        """Neighbouring periods as one."""
+        if len(periods) == 1:
+            return periods[0]
+        documents = pl.concat(period.documents for period in periods).unique("id", maintain_order=True)
+        return cls(f"{periods[0].label} to {periods[-1].label}", documents)
+
     @property
     def is_group(self) -> bool:
         return bool(self.columns)

@@ -16,6 +16,8 @@ class Stream:
     capitalised: NDArray[np.float32]
     """For each word, the share of its uses inside a sentence that begin with a capital."""
     ids: NDArray[np.int32]
+    capitals: NDArray[np.bool_] | None = None
+    """For each of `ids`, whether it begins with a capital inside its sentence, where that is known."""
     sentence_starts: NDArray[np.int64]
     """Sentence s is ids[sentence_starts[s] : sentence_starts[s + 1]]."""
     document_starts: NDArray[np.int64]

@@ -37,7 +37,7 @@ def check(series: Series, vectors: Vectors, *, splits: int | None = None, mapper
     sides = (series.periods >= len(series.labels) // 2).astype(np.int64)
     series = replace(series, periods=sides, labels=["from", "to"])
     rng, stream, units = np.random.default_rng(series.seed), series.stream, series.units()
-    series = replace(series, unit=None if units.block_tokens else units.name)
+    series = replace(series, fixed_units=units)
     splits = splits or int(np.clip(TOKEN_BUDGET // max(1, len(stream.ids)), 10, 40))
     # Progress is shown for the whole, not for each scan.
     quiet = copy_context()
@@ -56,7 +56,9 @@ def check(series: Series, vectors: Vectors, *, splits: int | None = None, mapper
     schema = {"trial": pl.String} | dict.fromkeys(["uses_from", "uses_to", "tried", "found"], pl.Int64)
     table = pl.DataFrame([("no change", None, None, splits, alarms), *planted], schema, orient="row")
     table = table.with_columns(share=pl.col("found") / pl.col("tried"))
-    return Answer(table, [units.note, _false_alarms(alarms, splits), _power(table.filter(trial="planted"))])
+    return Answer(
+        table, [units.note, _false_alarms(alarms, splits, units), _power(table.filter(trial="planted"))]
+    )
 
 
 def _planted(
@@ -95,8 +97,10 @@ def random_split(
     return np.isin(units.of_document, rng.choice(live, size, replace=False)).astype(np.int64)
 
 
-def _false_alarms(alarms: int, splits: int) -> str:
+def _false_alarms(alarms: int, splits: int, units: Units) -> str:
     fact = f"Of {splits} random splits, which hold no change to find, {alarms} raised a false alarm."
+    if not units.note.is_independent:
+        return f"{fact} That certifies nothing: units that resemble each other land on both sides of a random split."
     if splits < 10:
         return f"{fact} So few splits say little: use 20 or more."
     if special.bdtrc(alarms - 1, splits, 0.05) >= 0.05:

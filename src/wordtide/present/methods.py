@@ -13,9 +13,10 @@ from wordtide.analysis.vectors import neighbours
 from wordtide.corpus.periods import Period
 from wordtide.corpus.spans import span_label
 from wordtide.embed.models import adapted
-from wordtide.facts import Note, Sample, Unit, facts_in, written
+from wordtide.facts import Note, Sample, SecondReading, Unit, facts_in, written
 from wordtide.options import flags
 from wordtide.settings import LEVEL, Training
+from wordtide.statistics.method import METHOD
 
 _MODELS = {"skipgram": "skip-gram", "cbow": "continuous bag-of-words", "ppmi": "PPMI-SVD"}
 _MOST_PERIODS_NAMED = 6
@@ -35,14 +36,19 @@ def paragraph(inquiry: Inquiry, periods: Sequence[Period], notes: Sequence[Note]
         _wording(inquiry),
         _vectors(plan.training, periods),
         _neighbours(plan.training, periods),
+        "Reprinted passages were read once, and notices and long passages in other languages not at all.",
         "To measure change, each use of a word was represented by the weighted mean vector of the words",
         "around it, taken from one model of the pooled text, and uses were averaged within each unit.",
+        f"Uses that share a run of {METHOD.repeat} words counted once.",
         *written([*facts_in(notes, Unit), *facts_in(notes, Sample)]),
         "The size of a change is the distance between the two sides' mean contexts, corrected for sampling",
-        "noise and given with a 95% interval.",
+        "noise and given with a 95% interval, which lies above zero for every finding.",
         "Periods were compared by the two-sample statistic of Chen and Qin (2010), against both its",
         "distribution over reassignments of the units and an empirical null (Efron 2004) for the drift of",
         f"the whole vocabulary, at a false-discovery rate of {LEVEL:.0%} (Benjamini and Hochberg 1995).",
+        "Each finding was tested again without the uses that a passage, another language, a spelling, the",
+        "length of the texts, a phrase or a name might account for. The first four make it an artefact.",
+        *written(facts_in(notes, SecondReading)),
     ]
     return " ".join(filter(None, sentences))
 
@@ -124,11 +130,12 @@ def commands(inquiry: Inquiry, selections: Sequence[str], unit: str | None) -> l
         for name, status in manifest.overruled.items()
     ]
     comparing = [*selections, "--unit", unit] if unit else selections
+    encoder = ["--model", manifest.encoder] if manifest.encoder else []
     lines = [
         *(["add", "STUDY", *texts, *adding, *flags(manifest.intake)] for texts in _inputs(inquiry)),
         *([["documents", "STUDY", *verdicts]] if verdicts else []),
         ["train", "STUDY", *training],
-        ["changes", "STUDY", *comparing],
+        ["changes", "STUDY", *comparing, *encoder],
         ["report", "STUDY", *comparing],
     ]
     return [shlex.join(["wordtide", *line]) for line in lines]

@@ -39,6 +39,9 @@ class ChangeRow(Row):
     changed: bool | None
     count_from: int
     count_to: int
+    why: str | None
+    because: str | None
+    meaning: float | None
 
 
 class NeighbourRow(Row):

@@ -6,6 +6,8 @@ import textwrap
 
 import polars as pl
 
+from wordtide.facts import HEAD, HEADS
+
 _LONGEST_IN_A_COLUMN = 44
 _DETAILS = ("units_from", "units_to")
 _PIECES_OF_A_SENTENCE = ("left", "match", "right")
@@ -35,13 +37,24 @@ def brief(table: pl.DataFrame) -> pl.DataFrame:
     return table.drop(_PIECES_OF_A_SENTENCE if "sentence" in table else _DETAILS, strict=False)
 
 
+def _heads(table: pl.DataFrame) -> dict[int, str]:
+    """In a ranking whose rows are grouped under heads, the heading before each group's first row."""
+    if not {"word", "kind", "why", "because"} <= set(table.columns):
+        return {}
+    starts = (
+        table.select(HEAD).with_row_index("row").filter(pl.col("head").ne_missing(pl.col("head").shift()))
+    )
+    return {row: HEADS[head] for row, head in starts.rows()} if starts["head"].is_unique().all() else {}
+
+
 def as_text(table: pl.DataFrame) -> str:
     if table.is_empty():
         return ""
+    heads = _heads(table)
     table, width = brief(table), shutil.get_terminal_size((110, 24)).columns
     cells = {column.name: [cell(value) for value in column] for column in table if column.count()}
     widths = {name: max(len(name), *map(len, column)) for name, column in cells.items()}
-    beneath = [name for name in list(cells)[1:] if widths[name] > _LONGEST_IN_A_COLUMN]
+    beneath = [name for name in list(cells)[1:] if widths[name] > _LONGEST_IN_A_COLUMN or name == "because"]
     align = {
         name: str.rjust if table[name].dtype.is_numeric() else str.ljust
         for name in cells
@@ -49,6 +62,8 @@ def as_text(table: pl.DataFrame) -> str:
     }
     lines = ["  ".join(pad(cell(name), widths[name]) for name, pad in align.items()).rstrip()]
     for row in range(len(table)):
+        if row in heads:
+            lines += ["", heads[row]]
         lines.append("  ".join(pad(cells[name][row], widths[name]) for name, pad in align.items()).rstrip())
         for name in beneath:
             if cells[name][row]:

@@ -10,7 +10,7 @@ from wordtide.statistics.significance import ChangeTest
 from wordtide.statistics.uses import Runs
 
 
-def best_cuts(test: ChangeTest, runs: Runs, periods: int) -> pl.DataFrame:
+def best_cuts(test: ChangeTest, runs: Runs, periods: int, most_units: int) -> pl.DataFrame:
     """`ChangeTest.tests` at each word's best `cut`, the first period of its later side.
 
     `tries` is the number of cuts that it was chosen from, which the test must pay for.
@@ -21,12 +21,12 @@ def best_cuts(test: ChangeTest, runs: Runs, periods: int) -> pl.DataFrame:
     # A period without uses offers no cut of its own.
     possible &= units[:, 1:] > 0
     cuts, tries = possible.argmax(1) + 1, possible.sum(1)
-    undecided = runs.take((tries > 1)[runs.word]).thin(max(16, 4 * test.method.most_units // periods))
+    undecided = runs.take((tries > 1)[runs.word]).thin(max(16, 4 * most_units // periods))
     for words, samples in test.batches(undecided):
         fit = np.zeros((len(words), periods - 1))
         _step_fit(samples.vectors, samples.weights, samples.sides, fit)
         cuts[words] = np.where(possible[words], fit, -1).argmax(1) + 1
-    measures = test.tests(runs.split_at(cuts))
+    measures = test.tests(runs.split_at(cuts), most_units)
     ids: Integers = measures["id"].to_numpy()
     return measures.with_columns(cut=cuts[ids], tries=tries[ids])
 

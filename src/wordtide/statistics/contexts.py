@@ -16,13 +16,13 @@ _ROWS_AT_ONCE = 16_384
 
 
 class Contexts:
-    """Uses are named by their positions in `stream.ids`. A context ends where its sentence does."""
+    """Uses are named by their positions in `stream.ids`."""
 
     def __init__(self, text: DatedText, vectors: Vectors, view: View) -> None:
         stream = text.stream
         self.view, self._method, self._ids = view, text.method, stream.ids
         opens = np.zeros(len(stream.ids) + 1, bool)
-        opens[stream.sentence_starts] = True
+        opens[[0, -1] if view.crosses else stream.sentence_starts] = True
         self._opens = np.packbits(opens, bitorder="little")
         self._table = _word_table(stream, vectors, view)
         self.dim = self._table.shape[1] + 2 * min(view.edge, self._table.shape[1])

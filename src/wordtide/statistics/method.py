@@ -16,21 +16,29 @@ class View:
     """From 0, which keeps the spread of the vectors, to 1, which makes it the same in every direction."""
     edge: int
     """Extra dimensions for the word just before the use, and as many for the word just after."""
+    crosses: bool
+    """Whether the window runs on past the end of a sentence, so that punctuation and layout do not shape it."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
-    subject: View = View(window=20, reach=5, common=0.0001, whiten=0.5, edge=0)
+    subject: View = View(window=20, reach=5, common=0.0001, whiten=0.5, edge=0, crosses=False)
     """What a use is about. It gives the size of a change."""
-    wording: View = View(window=5, reach=2, common=0.003, whiten=1, edge=32)
+    wording: View = View(window=5, reach=2, common=0.003, whiten=1, edge=32, crosses=True)
     """Exactly what company a use keeps, and in what order. Authors differ less in this, so it gives the test."""
     edge_weight: float = 1.5
     habitual: float = 0.1
     """A word that stands by this share of the uses counts half, so that a set phrase is not a new meaning."""
 
+    repeat: int = 7
+    """Uses that share a run of this many words are one piece of evidence."""
+
     fewest_units: int = 3
     """On each side. With fewer, one book decides."""
     most_units: int = 100
+    promising: float = 0.2
+    most_units_again: int = 250
+    """A word whose p is `promising` on `most_units` is tested again on so many."""
     uses_of_a_unit: int = 16
     """How many uses speak for one unit in the test."""
     uses_of_a_side: int = 400
@@ -45,7 +53,8 @@ class Method:
     background_uses: int = 10_000
     """How many uses of any word show a period's general subject matter."""
     trifle: float = 0.01
-    """A move that is surely smaller than this is no finding, however sure the test is that it happened."""
+    least_cosine: float = 0.05
+    """A finding's score is at least `trifle`, and its plain cosine distance at least this."""
 
     variation: float = 0.5
     """Drift differs from word to word. Its standard deviation is taken as this share of its typical size."""
@@ -65,6 +74,32 @@ class Method:
     """A word that this many units use on its scarce side is not absent there, however much it grew."""
     familiar: float = 0.25
     """A unit knows a word if it uses it at this share of its overall rate."""
+
+    suspect_share: float = 0.15
+    """A phrase, name or passage is suspected if it makes up this share of a word's uses on a side."""
+    left_if_lost: float = 0.6
+    mostly: float = 0.4
+    """A suspect accounts for a finding that fails without it, if it is `mostly` there or leaves so much of the move."""
+    left_if_found: float = 0.3
+    """A suspect that leaves no more than this of the move accounts for it, even if the rest is a finding."""
+    length_ratio: float = 2
+    """From here on, the length of the sides' texts is a suspect."""
+    resemblance: float = 1.5
+    """Rows belong together if they resemble each other this many times more than others do."""
+    same_company: float = 0.65
+    """From this cosine of their mean contexts, two words that are spelt nearly alike are one."""
+    confusion_words: int = 4
+    """So many such words show that the text confuses two letters."""
+    like_company: float = 0.25
+    """The least cosine of two words that differ only by those confusions."""
+    misread_share: float = 0.02
+    """A word is an artefact if this share of its uses must be misreadings of another word."""
+    nearly: float = 0.02
+    most_nearly: int = 25
+    """An encoder also reads up to so many words that are no findings, but whose p is `nearly` enough."""
+
+    most_read: int = 100
+    """How many words an encoder reads in all."""
 
     timeline_peers: int = 1000
     """How many other words a timeline measures to learn the drift."""

@@ -1,6 +1,7 @@
 """How far each word's contexts moved between two sides, and how far chance alone would move them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -26,10 +27,22 @@ class ChangeTest:
     def __init__(self, text: DatedText, vectors: Vectors) -> None:
         self.method, self._contexts = text.method, Contexts(text, vectors, text.method.wording)
 
-    def tests(self, runs: Runs) -> pl.DataFrame:
-        """`id`, and what `drift.beyond_drift` needs, for each word with enough units."""
-        batches = self.batches(measurable(runs, self.method))
+    def tests(self, runs: Runs, most_units: int) -> pl.DataFrame:
+        """`id`, and what `Drift` needs, for each word with enough units."""
+        batches = self.batches(measurable(runs, self.method, most_units))
         return tabulate([{"id": ids} | _test(samples, self.method) for ids, samples in batches], [])
+
+    def profiles(self, runs: Runs) -> pl.DataFrame:
+        """`id`, `centre` and `strength` as in `tests`, but of all periods together."""
+        parts = []
+        for ids, samples in self.batches(replace(runs, period=0 * runs.period).thin(self.method.most_units)):
+            weighted = samples.vectors * samples.weights[..., None]
+            sums, totals = weighted.sum(1), samples.weights.sum(1)
+            products = np.vecdot(sums, sums) - np.vecdot(weighted, weighted).sum(1)
+            pairs = totals**2 - np.vecdot(samples.weights, samples.weights)
+            strength = np.maximum(products / np.maximum(pairs, 1), 0).astype(float) + self.method.faint
+            parts.append({"id": ids, "centre": sums / totals[:, None], "strength": strength})
+        return tabulate(parts, [])
 
     def batches(self, runs: Runs) -> Iterator[tuple[Integers, Samples]]:
         """Words, and the mean context of each unit that uses them."""
@@ -39,10 +52,10 @@ class ChangeTest:
             yield rows.word[:, 0], samples_of(rows, means, unit_weight(sampled))
 
 
-def measurable(runs: Runs, method: Method) -> Runs:
+def measurable(runs: Runs, method: Method, most_units: int) -> Runs:
     """The words with enough units on each side, and a sample of the units where there are many."""
     enough = runs.tally(2).min(1) >= method.fewest_units
-    return runs.take(enough[runs.word]).thin(method.most_units)
+    return runs.take(enough[runs.word]).thin(most_units)
 
 
 def padded(runs: Runs) -> Iterator[Runs]:

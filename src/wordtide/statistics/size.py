@@ -19,24 +19,23 @@ class ChangeSize:
     """Measures runs of uses. Their periods are the two sides, 0 and 1."""
 
     def __init__(self, text: DatedText, vectors: Vectors, units: Units) -> None:
-        stream, self._method = text.stream, text.method
+        self._method, self._bounds = text.method, text.bounds
         self._contexts, self._periods = Contexts(text, vectors, text.method.subject), text.periods
-        self._bounds = stream.sentence_starts[stream.document_starts]
         means, noises = zip(
             *(self._background(period, units) for period in range(self._periods.max() + 1)), strict=True
         )
         self._backgrounds, self._noises = np.stack(means), np.array(noises)
 
-    def sizes(self, runs: Runs, *, discounted: bool = True) -> pl.DataFrame:
-        """`id`, `score`, `low` and `high` for each word with enough units.
+    def sizes(self, runs: Runs, most_units: int | None = None, *, discounted: bool = True) -> pl.DataFrame:
+        """`id`, `score`, `low`, `high` and the plain `cosine` distance, for each word with enough units.
 
         A word that stays within one narrow subject has more often changed its topic than its sense, so its score is
         `discounted`. Without that, it is the plain cosine distance.
         """
         narrow = self._method.narrow if discounted else np.inf
-        batches = padded(measurable(runs, self._method))
+        batches = padded(measurable(runs, self._method, most_units or self._method.most_units_again))
         parts = [self._measure(rows, narrow) | {"id": rows.word[:, 0]} for rows in batches]
-        return tabulate(parts, ["score", "low", "high"])
+        return tabulate(parts, ["score", "low", "high", "cosine"])
 
     def _measure(self, rows: Runs, narrow: float) -> Columns:
         # Between a vote for each unit, which slights the main authors, and one for each use.
@@ -119,6 +118,7 @@ def _size(samples: Samples, removed_noise: Floats, narrow: float, method: Method
 
     score = discounted(0 * margin)
     return {
+        "cosine": cosine,
         "score": score,
         "low": np.minimum(discounted(-margin), score),
         "high": np.maximum(discounted(margin), score),

@@ -156,3 +156,8 @@ def false_discovery(p: Floats) -> Floats:
     q = np.empty(len(p))
     q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
     return q
+
+
+def largest_p(q: Floats, tests: int, level: float) -> float:
+    """The p that a further finding would need among so many tests, of which these are the smallest q."""
+    return level * max(int((q <= level).sum()), 1) / max(tests, 1)

@@ -1,13 +1,12 @@
 """An inverted index: where each word is used, unit by unit and period by period."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from wordtide.corpus.stream import Stream
+from wordtide.corpus.segment import spans
 from wordtide.corpus.tokenise import starts_of
 from wordtide.statistics.arrays import Integers, Mask
 from wordtide.statistics.text import DatedText
@@ -40,6 +39,18 @@ class Runs:
         return replace(
             self, **{name: value[rows] for name, value in vars(self).items() if name != "positions"}
         )
+
+    def uses(self) -> tuple[Integers, Integers]:
+        """The row and the position of every use."""
+        places = spans(self.first, self.first + self.count)
+        return np.repeat(np.arange(len(self.count)), self.count), self.positions[places].astype(np.int64)
+
+    def without(self, dropped: Mask) -> "Runs":
+        """Leave out some of `uses()`, and the rows that are then empty."""
+        rows, positions = self.uses()
+        count = np.bincount(rows[~dropped], minlength=len(self.count))
+        positions = positions[~dropped].astype(self.positions.dtype)
+        return replace(self, first=starts_of(count)[:-1], count=count, positions=positions).take(count > 0)
 
     def tally(self, periods: int, words: int = 0, weights: NDArray[np.generic] | None = None) -> Integers:
         """A table of words by periods that counts rows, or sums their weights."""
@@ -76,7 +87,7 @@ class Index:
     def __init__(self, text: DatedText, units: Units, words: Integers | None = None) -> None:
         """Index all words, or these distinct ids. Words are then numbered by their place in that list."""
         stream, periods = text.stream, text.periods
-        document, self._bounds = _pieces(stream, units.block_tokens)
+        document, self._bounds = _pieces(text.bounds, units.block_tokens)
         period = periods[document]
         unit = book = units.of_document[document]
         if units.block_tokens:
@@ -109,35 +120,33 @@ class Index:
         )
         """All words together: one row for each unit in each period, counting its tokens."""
 
-    def chunks(self) -> list[range]:
-        """Ranges of words of about equal cost. A common word is read only in part, but all its uses are listed."""
-        counts = np.diff(self._starts)
+    def chunks(self, words: Integers) -> list[Integers]:
+        """Parts of about equal cost. A common word is read only in part, but all its uses are listed."""
+        counts = np.diff(self._starts)[words]
         costs = (np.minimum(counts, _USES_READ) + counts // 3) / ROWS_AT_ONCE + 1 / WORDS_AT_ONCE
-        starts = np.flatnonzero(np.diff(costs.cumsum() // 1)) + 1
-        return [range(*ends) for ends in pairwise([0, *starts.tolist(), len(counts)])]
+        return np.split(words, np.flatnonzero(np.diff(costs.cumsum() // 1)) + 1) if len(words) else []
 
-    def runs(self, words: range | None = None) -> Runs:
-        """The runs of all the indexed words, or of a range of them, numbered from 0."""
-        starts = self._starts if words is None else self._starts[words.start : words.stop + 1]
-        cells = np.empty(starts[-1] - starts[0], np.int32)
-        _find_cells(
-            self.cells.positions[starts[0] : starts[-1]], self._bounds, self._piece_at, self._cell, cells
-        )
-        word = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    def runs(self, words: Integers | None = None) -> Runs:
+        """The runs of all the indexed words, or of these, numbered by their place in the list."""
+        words = np.arange(len(self._starts) - 1) if words is None else words
+        starts, ends = self._starts[words], self._starts[words + 1]
+        places = spans(starts, ends)
+        cells = np.empty(len(places), np.int32)
+        _find_cells(self.cells.positions[places], self._bounds, self._piece_at, self._cell, cells)
+        word = np.repeat(np.arange(len(words)), ends - starts)
         opens = np.ones(len(cells), bool)
         opens[1:] = (cells[1:] != cells[:-1]) | (word[1:] != word[:-1])
         first = np.flatnonzero(opens)
         count = np.diff(first, append=len(cells))
-        return replace(self.cells.take(cells[first]), word=word[first], first=starts[0] + first, count=count)
+        return replace(self.cells.take(cells[first]), word=word[first], first=places[first], count=count)
 
 
 def position_type(ids: NDArray[np.int32]) -> type[np.integer]:
     return np.uint32 if len(ids) < 2**32 else np.int64
 
 
-def _pieces(stream: Stream, block_tokens: int | None) -> tuple[Integers, Integers]:
+def _pieces(bounds: Integers, block_tokens: int | None) -> tuple[Integers, Integers]:
     """The documents that hold text, or their blocks: the document of each, and the bounds between them."""
-    bounds = stream.sentence_starts[stream.document_starts]
     lengths = np.diff(bounds)
     parts = (lengths > 0) * (np.maximum(1, lengths // block_tokens) if block_tokens else 1)
     document = np.repeat(np.arange(len(lengths)), parts)

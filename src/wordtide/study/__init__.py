@@ -21,7 +21,7 @@ from wordtide.present.destination import file_to_write
 from wordtide.present.result import Result
 from wordtide.present.rows import ChangeRow, PeriodRow
 from wordtide.read.lists import listed, paired, words_or_file
-from wordtide.settings import Kind
+from wordtide.settings import Kind, Why
 from wordtide.study.base import (
     Count,
     Location,
@@ -111,13 +111,14 @@ class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods
         top: Count | None = None,
         all: bool = False,
         kind: Kind | None = None,
+        why: Why | None = None,
         words: Location | Words | None = None,
         measure: str = DEFAULT_MEASURE,
         unit: str | None = None,
         model: str | None = None,
         neighbours: bool = True,
     ) -> Result[ChangeRow]:
-        """The words that changed. By default, the leading findings of each kind.
+        """The words that changed. By default, the leading findings under each head.
 
         Parameters
         ----------
@@ -125,16 +126,20 @@ class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods
         top : list this many words of one kind, changed or not
         all : list every scored word
         kind : "word", "name", "number", "new" or "lost"
+        why : list only the words that moved for this reason, such as "phrase" or "spelling"
         words : list these words, or those in this file
         measure : "default" has a test. "procrustes", "local" and "second-order" compare the periods' vectors,
             and "apd", "prototype" and "jsd" single uses
         unit : the column whose values each get one vote; by default the author, else the document
-        model : a Hugging Face encoder, by name or folder
+        model : "auto", or a Hugging Face encoder by name or folder. It tells sense from topic and fills `meaning`.
+            The study remembers it, until "none" is given
         neighbours : add the neighbours gained and lost, for which each period is trained
 
         >>> study.changes((1900, 1948), (1950, 1998), top=10)
         """
-        listing = Listing(top=top, all=all, kind=kind, words=_listed_words(words), neighbours=neighbours)
+        listing = Listing(
+            top=top, all=all, kind=kind, why=why, words=_listed_words(words), neighbours=neighbours
+        )
         return Result(
             "changes",
             *changes(

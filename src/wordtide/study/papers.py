@@ -8,7 +8,8 @@ from typing import Annotated
 import polars as pl
 
 from wordtide.analysis.changes.gained_lost import MOST_ROWS, with_neighbours
-from wordtide.analysis.changes.ranking import compared_periods, ranked
+from wordtide.analysis.changes.ranking import DEFAULT_MEASURE, compared_periods, ranked
+from wordtide.analysis.changes.sheet import with_sentences
 from wordtide.analysis.vectors import stability as steadiness
 from wordtide.analysis.vectors.neighbour_table import neighbour_table
 from wordtide.analysis.vectors.procrustes import consensus
@@ -19,7 +20,7 @@ from wordtide.errors import SettingError
 from wordtide.evaluate import intrinsic, quality
 from wordtide.present.result import Result
 from wordtide.present.rows import Row
-from wordtide.settings import VectorMeasure
+from wordtide.settings import ReviewMeasure
 from wordtide.study.base import (
     Count,
     Location,
@@ -113,7 +114,7 @@ class PaperMethods(StudyBase):
         *selections: Selections,
         periods: Selections = None,
         top: _Top = 100,
-        measure: VectorMeasure = "procrustes",
+        measure: ReviewMeasure = "procrustes",
     ) -> Result[Row]:
         """The top words with 20 neighbours in each period, and blank columns for a reader's verdict.
 
@@ -121,18 +122,24 @@ class PaperMethods(StudyBase):
         ----------
         selections, periods : the periods or groups to compare; the study's periods by default
         top : how many words to list
-        measure : "procrustes", "local" or "second-order"
+        measure : "procrustes", "local" or "second-order"; or "default", which gives the findings of `changes` with
+            sentences in place of neighbours, and does not say why they moved
 
         >>> study.review(top=20).save("review.xlsx")
         """
         pair = compared_periods(self.inquiry, chosen(*selections) + chosen(periods), measure)
         scores, notes = ranked(self.inquiry, pair, measure)
-        parts = scores.head(top).iter_slices(MOST_ROWS)
-        table = pl.concat(with_neighbours(self.inquiry, part, pair) for part in parts)
+        if measure == DEFAULT_MEASURE:
+            table = with_sentences(self.inquiry.texts, scores.filter("changed", kind="word").head(top), pair)
+            shown = "sentences_from", "sentences_to"
+        else:
+            parts = scores.head(top).iter_slices(MOST_ROWS)
+            table = pl.concat(with_neighbours(self.inquiry, part, pair) for part in parts)
+            shown = "neighbours_from", "neighbours_to"
         blank = pl.lit(None, pl.String)
         sheet = table.select(
             pl.int_range(1, pl.len() + 1).alias("rank"),
-            *("word", "kind", "score", "count_from", "count_to", "neighbours_from", "neighbours_to"),
+            *("word", "kind", "score", "count_from", "count_to", *shown),
             verdict=blank,
             comment=blank,
         )

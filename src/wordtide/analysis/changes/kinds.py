@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 
 from wordtide.corpus.stream import Stream
-from wordtide.corpus.tokenise import modern, plain
 from wordtide.languages import Language
 
 MOSTLY = 0.75
@@ -37,15 +36,3 @@ def word_kinds(stream: Stream, language: Language) -> tuple[pl.Series, list[str]
     kind = pl.when(number).then(pl.lit("number")).when(name).then(pl.lit("name")).otherwise(pl.lit("word"))
     kinds = pl.DataFrame({"word": words, "capitalised": capital}).select(kind=kind).to_series()
     return kinds, [f"Names are listed among ordinary words, because {cause}."] if cause else []
-
-
-def other_spellings(stream: Stream, language: Language) -> pl.Series:
-    """For each word, one about as common or more so that differs only by old spelling, hyphens or accents."""
-    key = plain(modern(pl.col("word"), language)).str.replace_all("-", "", literal=True)
-    words = pl.DataFrame(
-        {"word": stream.words, "count": stream.counts}, {"word": pl.String, "count": pl.Int64}
-    )
-    # Words come commonest first, so the rival is the first of a family, or its second.
-    rival = pl.when(pl.int_range(pl.len()) == 0).then(pl.all().shift(-1)).otherwise(pl.all().first())
-    rivals = words.select(rival.over(key))
-    return rivals["word"].set((4 * rivals["count"] < words["count"]).fill_null(True), None)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import get_args
 
 import polars as pl
 
+from wordtide.analysis.changes.columns import CHANGES, TESTED
 from wordtide.analysis.changes.confounds import lopsided
 from wordtide.analysis.changes.evidence import tested_changes
 from wordtide.analysis.changes.gained_lost import with_gained_and_lost, with_neighbours
@@ -18,20 +18,9 @@ from wordtide.corpus.periods import Chosen, Period, scope_of
 from wordtide.corpus.queries import Asked
 from wordtide.embed.models import Model
 from wordtide.errors import SettingError, StudyError
-from wordtide.facts import IS_FINDING, Answer, Caution, Comparison, Note
-from wordtide.settings import Kind, check_choice, check_range
+from wordtide.facts import HEAD, Answer, Caution, Comparison, Note
+from wordtide.settings import Kind, Why, check_choice, check_range
 
-CHANGES = {
-    "word": pl.String,
-    "kind": pl.String,
-    "score": pl.Float64,
-    "low": pl.Float64,
-    "high": pl.Float64,
-    "q": pl.Float64,
-    "changed": pl.Boolean,
-    "count_from": pl.Int64,
-    "count_to": pl.Int64,
-}
 VECTOR_MEASURES: dict[str, Callable[[Model, Model], dict[str, float]]] = {
     "procrustes": procrustes.distances,
     "local": second_order.local,
@@ -40,16 +29,27 @@ VECTOR_MEASURES: dict[str, Callable[[Model, Model], dict[str, float]]] = {
 }
 USE_MEASURES = ("apd", "prototype", "jsd")
 DEFAULT_MEASURE = "default"
-_ROWS_BY_DEFAULT = {"word": 20, "name": 10, "number": 5, "new": 10, "lost": 10}
+_TOP = 20
+_ROWS_BY_HEAD = {
+    "sense": 20,
+    "usage": 20,
+    "topic": 10,
+    "phrase": 10,
+    "name": 10,
+    "number": 5,
+    "new": 10,
+    "lost": 10,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Listing:
-    """Which rows of a ranking to show. By default, the leading findings of each kind."""
+    """Which rows of a ranking to show. By default, the leading findings under each head."""
 
     top: int | None = None
     all: bool = False
     kind: Kind | None = None
+    why: Why | None = None
     words: Sequence[Asked] | None = None
     neighbours: bool = True
 
@@ -70,21 +70,36 @@ def changes(
     model: str | None,
 ) -> Answer:
     periods = compared_periods(inquiry, selections, measure)
-    if model and measure not in USE_MEASURES:
-        raise SettingError(f"--model goes with --measure {', '.join(USE_MEASURES)}. Choose one of those.")
+    if model and measure in VECTOR_MEASURES:
+        raise SettingError(
+            f"--measure {measure} reads no uses, so it has no use for --model. Leave one of them out."
+        )
+    if listing.why and measure != DEFAULT_MEASURE:
+        raise SettingError(
+            f"--measure {measure} gives no reasons, so it has no use for --why. Leave one of them out."
+        )
     if unit and measure in VECTOR_MEASURES:
         raise SettingError(
             f"--measure {measure} has no test, so it has no use for --unit. Leave one of them out."
         )
     table, notes = ranked(inquiry, periods, DEFAULT_MEASURE if measure in USE_MEASURES else measure, unit)
+    encoder = _encoder(inquiry, model) if measure == DEFAULT_MEASURE else None
+    if encoder:
+        table, read = _read_again(inquiry, table, periods, encoder, unit)
+        notes += read
     absences: list[Note] = []
     if listing.words is not None:
         table, absences = _listed(inquiry, table, listing.words, periods)
         notes += absences
     table = _chosen(table, listing, measure)
+    if encoder and listing.words is not None:
+        table = _with_meanings(inquiry, table, periods, encoder, unit)
+    if measure not in VECTOR_MEASURES:
+        table = table.select(column for column in TESTED if column in table.columns)
     if measure in USE_MEASURES:
         from wordtide.analysis.senses.measures import rescore
 
+        table = table.drop("why", "because", "meaning")
         table, notes = rescore(inquiry, table, periods, measure=measure, model=model, unit=unit)
         notes += [*absences, *lopsided(periods), scope_of(periods)]
     elif table.is_empty():
@@ -93,6 +108,35 @@ def changes(
         attach = with_neighbours if measure in VECTOR_MEASURES else with_gained_and_lost
         table = attach(inquiry, table, periods)
     return Answer(table, notes)
+
+
+def _encoder(inquiry: Inquiry, model: str | None) -> str | None:
+    if not model:
+        return inquiry.corpus.manifest.encoder
+    from wordtide.analysis.senses.encoders import study_model
+
+    return study_model(inquiry, model)
+
+
+def _read_again(
+    inquiry: Inquiry, table: pl.DataFrame, periods: list[Period], encoder: str, unit: str | None
+) -> Answer:
+    def make() -> Answer:
+        from wordtide.analysis.changes.second_reading import read_again
+
+        return read_again(inquiry, table, periods, model=encoder, unit=unit)
+
+    return inquiry.results.answer("second-reading", (periods, unit, encoder), make)
+
+
+def _with_meanings(
+    inquiry: Inquiry, table: pl.DataFrame, periods: list[Period], encoder: str, unit: str | None
+) -> pl.DataFrame:
+    """Words that were asked for by name are read even if they are no candidates."""
+    from wordtide.analysis.changes.second_reading import meanings
+
+    read = meanings(inquiry, table.filter(pl.col("meaning").is_null()), periods, model=encoder, unit=unit)
+    return table.update(read.select("word", "meaning"), on="word")
 
 
 def ranked(
@@ -134,14 +178,16 @@ def compared_periods(
 
 def _chosen(table: pl.DataFrame, listing: Listing, measure: str) -> pl.DataFrame:
     table = table.filter(kind=listing.kind) if listing.kind else table
+    table = table.filter(why=listing.why) if listing.why else table
     if listing.all or listing.words is not None:
         return table.head(listing.top or len(table))
-    if listing.kind or measure in VECTOR_MEASURES:
-        return table.head(listing.top or _ROWS_BY_DEFAULT["word"])
+    if listing.kind or listing.why or measure in VECTOR_MEASURES:
+        return table.head(listing.top or _TOP)
     if listing.top or measure in USE_MEASURES:
-        return table.filter(kind="word").head(listing.top or _ROWS_BY_DEFAULT["word"])
-    findings = table.filter(IS_FINDING)
-    return pl.concat(findings.filter(kind=kind).head(_ROWS_BY_DEFAULT[kind]) for kind in get_args(Kind))
+        return table.filter(kind="word").head(listing.top or _TOP)
+    # After an encoder's reading, the words still marked `usage` lie below those that it read.
+    heads = [head for head in _ROWS_BY_HEAD if head != "usage" or not table["meaning"].count()]
+    return pl.concat(table.filter(head == HEAD).head(_ROWS_BY_HEAD[head]) for head in heads)
 
 
 def _by_vectors(inquiry: Inquiry, pair: list[Period], measure: str) -> Answer:

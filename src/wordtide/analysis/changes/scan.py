@@ -1,120 +1,130 @@
-"""Which words changed meaning, by how much, when, and how surely. docs/method.md explains the method."""
+"""Which words changed meaning, by how much, when, how surely, and why. docs/method.md explains the method."""
+
+from functools import partial
 
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.changes.kinds import other_spellings, word_kinds
+from wordtide.analysis.changes.causes import Causes, Retest, as_spelling
+from wordtide.analysis.changes.columns import CUT, NEARLY, TESTED
+from wordtide.analysis.changes.contrast import contrast_notes
+from wordtide.analysis.changes.kinds import word_kinds
+from wordtide.analysis.changes.new_and_lost import NewAndLost
+from wordtide.analysis.changes.order import in_order
+from wordtide.analysis.changes.respellings import Respellings
+from wordtide.analysis.changes.rewriting import rewritten
 from wordtide.analysis.changes.series import Series
 from wordtide.embed.vectors import Vectors
-from wordtide.errors import some_of
-from wordtide.facts import Answer
+from wordtide.facts import Answer, Findings
 from wordtide.jobs.sharing import Mapper
-from wordtide.settings import LEVEL
-from wordtide.statistics.change_points import best_cuts
-from wordtide.statistics.drift import beyond_drift
-from wordtide.statistics.method import METHOD
-from wordtide.statistics.new_words import NewWords
-from wordtide.statistics.significance import ChangeTest
-from wordtide.statistics.size import ChangeSize
-from wordtide.statistics.twosample import false_discovery
-from wordtide.statistics.units import Units
-from wordtide.statistics.uses import Index, Runs
-
-COLUMNS = "word kind score low high q changed count_from count_to units_from units_to".split()  # noqa: SIM905
+from wordtide.settings import ARTEFACTS, FINDINGS, LEVEL
+from wordtide.statistics.drift import Drift
+from wordtide.statistics.measures import Measures, is_sizeable, stacked
+from wordtide.statistics.twosample import false_discovery, largest_p
 
 
 def scan(series: Series, vectors: Vectors, *, new_and_lost: bool = True, mapper: Mapper = map) -> Answer:
     """Score every word where its series turned most. `mapper` runs the jobs, and changes no result.
 
-    Scored words of all kinds come first, the surest large changes at the top; then new and lost words.
-    Without `new_and_lost`, those are scored like any other where they have enough uses. With more than two
-    periods, `turned` is the label of the first one after the cut, and null where there is no finding.
+    Scored words of all kinds come first, in the order of `in_order`; then new and lost words. Without
+    `new_and_lost`, those are scored like any other where they have enough uses. With more than two periods,
+    `turned` is the label of the first one after the cut, and null where there is no finding.
     """
-    units, words = series.units(), series.stream.words
+    units = series.units()
     kinds, notes = word_kinds(series.stream, series.language)
-    scored, came = _measured(series, vectors, units, mapper)
-    scored = beyond_drift(scored.with_columns(kind=kinds.gather(scored["id"]), peer=True), series.method)
-    # These two are vectors, which every sort would copy.
-    scored = scored.drop("centre", "shift", strict=False)
-    scored = scored.with_columns(p=pl.when(pl.col("high") < series.method.trifle).then(1.0).otherwise("p"))
+    measures = Measures(series, vectors, units)
+    came = NewAndLost.of(series, measures, kinds, mapper)
+    arrivals = _with_true_counts(came.table.filter(new_and_lost), series)
 
-    # Every word was tried, not only the candidates.
-    q = false_discovery(np.append(came["p"], np.ones(len(words) - len(came))))[: len(came)]
-    came = came.with_columns(q=q, sort=kinds.gather(came["id"]))
-    came = came.filter(pl.col("q") <= LEVEL, pl.col("sort") != "number", new_and_lost)
-    came = came.with_columns(other=other_spellings(series.stream, series.language).gather(came["id"]))
-    lesser = pl.col("other").is_not_null(), pl.col("sort") == "name"
-    came = came.sort(pl.col("kind") == "lost", *lesser, -pl.col("force"), "id")
-    if respelt := [f"{words[row]}/{other}" for row, other in came.select("id", "other").drop_nulls().rows()]:
-        notes.append(
-            f"{len(respelt):,} new or lost words may only be respelt, such as {some_of(respelt)}. They are "
-            "listed last. `wordtide spellings` suggests what to merge."
-        )
-    scored = scored.join(came, on="id", how="anti").sort("p", -pl.col("excess"), "id")
-    table = pl.concat([scored.with_columns(q=false_discovery(scored["p"].to_numpy())), came], how="diagonal")
+    if (alike := rewritten(series, came.rewrites)) is not series:
+        del measures  # Its index is as large as the text.
+        measures = Measures(alike, vectors, units)
+    scored, drift = _tested(measures, kinds, mapper)
+    # A word that was respelt is now one with its other spelling, and may have changed its meaning too.
+    scored = scored.join(arrivals.filter(pl.col("why").ne_missing("spelling")), on="id", how="anti")
+    scored = scored.with_columns(q=false_discovery(scored["p"].to_numpy()))
+    retest = Retest(measures, drift, largest_p(scored["q"].to_numpy(), len(scored), LEVEL))
+    scored = _explained(scored, Causes(alike, measures, came.vocabulary), retest, came.respellings, mapper)
+    scored = scored.with_columns(changed=pl.col("why").is_in(FINDINGS).fill_null(False))
+    arrivals = arrivals.join(scored.filter("changed"), on="id", how="anti", maintain_order="left")
+    scored = in_order(_with_true_counts(scored.join(arrivals, on="id", how="anti"), alike))
 
-    found = pl.col("q") <= LEVEL
+    table = pl.concat([scored, arrivals.with_columns(changed=False)], how="diagonal")
     table = table.with_columns(
-        word=pl.Series(words, dtype=pl.String).gather(table["id"]),
-        changed=found & pl.col("score").is_not_null(),
-        turned=pl.when(found).then(pl.Series(series.labels).gather(table["cut"])),
-    )
-    # Findings go by their mean place in certainty and in size. The rest stay in order of certainty.
-    place = pl.int_range(pl.len()) + pl.when("changed").then("low").rank(descending=True)
-    table = table.sort(place, nulls_last=True, maintain_order=True)
+        pl.col("cut").alias(CUT),
+        meaning=pl.lit(None, pl.Float64),
+        turned=pl.when(pl.col("q") <= LEVEL).then(pl.Series(series.labels).gather(table["cut"])),
+    ).select(*TESTED, NEARLY, CUT)
+    contrasts = contrast_notes(series, came.respellings.confusions)
     return Answer(
-        table.select([*COLUMNS, "turned"] if len(series.labels) > 2 else COLUMNS),
-        [units.note, *notes, *_verdict(table.drop_nulls("score"), units.name), *series.notes],
+        table if len(series.labels) > 2 else table.drop("turned"),
+        [units.note, *notes, _findings(table, series), *contrasts, *series.notes],
     )
 
 
-class _Scorer:
-    """All that can be said of a word without the others. It holds only arrays, which its jobs share."""
+def _tested(measures: Measures, kinds: pl.Series, mapper: Mapper) -> tuple[pl.DataFrame, Drift]:
+    """Every word's p. Promising words are tested again on more of their units; the others' p cannot matter."""
+    method = measures.text.method
 
-    def __init__(self, series: Series, vectors: Vectors, units: Units) -> None:
-        self.index, self._periods = Index(series, units), len(series.labels)
-        self._test, self._size = ChangeTest(series, vectors), ChangeSize(series, vectors, units)
-        self._new_words = NewWords(self.index.cells, self._periods, series.method)
+    def measured(words: pl.Series, most_units: int) -> pl.DataFrame:
+        job = partial(measures.scores, most_units=most_units)
+        table = stacked(mapper(job, measures.index.chunks(words.to_numpy())))
+        return table.with_columns(kind=kinds.gather(table["id"]))
 
-    def __call__(self, words: range) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The tests and sizes of these words, and those of them that may be new or lost."""
-        runs = self.index.runs(words)
-        turns, came = best_cuts(self._test, runs, self._periods), self._new_words.candidates(runs)
-        turned, arrived = _sides(turns, runs), _sides(came, runs)
-        sizes = turns.select("id").join(self._size.sizes(turned), on="id", maintain_order="left")
-        turns, came = _counted(turns.hstack(sizes.drop("id")), turned), _counted(came, arrived)
-        return turns.with_columns(pl.col("id") + words.start), came.with_columns(pl.col("id") + words.start)
-
-
-def _measured(series: Series, vectors: Vectors, units: Units, mapper: Mapper) -> list[pl.DataFrame]:
-    scorer = _Scorer(series, vectors, units)
-    tables = zip(*mapper(scorer, scorer.index.chunks()), strict=True)
-    return [pl.concat([part for part in parts if len(part)] or parts[:1]) for parts in tables]
+    scored = measured(pl.int_range(len(kinds), eager=True), method.most_units)
+    drift = Drift(scored, method)
+    # These two are vectors, which every sort would copy.
+    scored = drift.tested(scored, are_peers=True).drop("centre", "shift", strict=False)
+    has_more = pl.max_horizontal("units_from", "units_to") > method.most_units
+    if len(promising := scored.filter(has_more, pl.col("p") <= method.promising)["id"]):
+        again = drift.tested(measured(promising, method.most_units_again)).select(scored.columns)
+        scored = pl.concat([scored.join(again, on="id", how="anti"), again]).sort("id")
+    return scored.with_columns(p=pl.when(is_sizeable(method)).then("p").otherwise(1.0)), drift
 
 
-def _sides(table: pl.DataFrame, runs: Runs) -> Runs:
-    """The runs of the table's words, joined on each side of the word's `cut`."""
-    cuts = np.zeros(runs.word.max(initial=0) + 1, np.int64)
-    cuts[table["id"].to_numpy()] = table["cut"].to_numpy()
-    return runs.take(cuts[runs.word] > 0).split_at(cuts)
-
-
-def _counted(table: pl.DataFrame, sides: Runs) -> pl.DataFrame:
-    ids = table["id"].to_numpy()
-    uses, units = sides.tally(2, 0, sides.count)[ids].T, sides.tally(2)[ids].T
-    return table.with_columns(count_from=uses[0], count_to=uses[1], units_from=units[0], units_to=units[1])
-
-
-def _verdict(scored: pl.DataFrame, unit: str) -> list[str]:
-    if scored.is_empty():
-        return [
-            f"No word can be scored: none occurs in {METHOD.fewest_units} or more units ({unit}) on each side. "
-            "Add text or choose longer periods."
-        ]
-    changed = (scored["q"] <= LEVEL).sum()
-    verdict = (
-        f"Of {len(scored):,} words, names and numerals with enough evidence, "
-        f"{f'{changed:,}' if changed else 'none'} changed more than chance and the drift of the whole corpus explain."
+def _explained(
+    scored: pl.DataFrame, causes: Causes, retest: Retest, respellings: Respellings, mapper: Mapper
+) -> pl.DataFrame:
+    """Add `why`, `because`, `phrase` and `NEARLY`."""
+    method, is_found = causes.series.method, pl.col("q") <= LEVEL
+    found, rest = scored.filter(is_found), scored.filter(~is_found)
+    nearly = rest.filter(pl.col("p") <= method.nearly, kind="word").sort("p", "id").head(method.most_nearly)
+    asked = pl.concat([found, nearly]).sort("id")
+    words, counts = causes.vocabulary.words, causes.vocabulary.counts
+    misread = as_spelling(
+        (word, f'One side confuses it with "{words[other]}", which has {counts[other]:,} uses.')
+        for word, other in respellings.mixed_up(asked["id"].to_numpy())
     )
-    typical = f"A typical word scores {np.median(scored['score']):.2f}."
-    return [f"{verdict} {typical if changed else 'The order shows only which came closest.'}"]
+    moved = causes.in_jobs(
+        partial(causes.of_changed, retest), asked.join(misread, on="id", how="anti"), mapper
+    )
+    copied = causes.in_jobs(
+        partial(causes.of_copied, retest), rest.filter(pl.col("copied") >= method.mostly), mapper
+    )
+    reasons = pl.concat([pl.concat([misread, moved]).join(found, on="id", how="semi"), copied])
+    promotable = moved.filter(why="usage").join(reasons, on="id", how="anti")["id"]
+    table = scored.join(reasons, on="id", how="left", maintain_order="left")
+    return table.with_columns(pl.col("id").is_in(promotable.implode()).alias(NEARLY))
+
+
+def _with_true_counts(table: pl.DataFrame, series: Series) -> pl.DataFrame:
+    """Add `word`, and count its uses as the texts have them."""
+    table = table.with_columns(word=pl.Series(series.stream.words, dtype=pl.String).gather(table["id"]))
+    is_later, count = pl.col("period") >= pl.col("cut"), pl.col("count")
+    more = series.uncounted.join(table.select("word", "cut"), on="word").group_by("word")
+    sums = more.agg(more_from=count.filter(~is_later).sum(), more_to=count.filter(is_later).sum())
+    return table.join(sums, on="word", how="left", maintain_order="left").with_columns(
+        count_from=pl.col("count_from") + pl.col("more_from").fill_null(0),
+        count_to=pl.col("count_to") + pl.col("more_to").fill_null(0),
+    )
+
+
+def _findings(table: pl.DataFrame, series: Series) -> Findings:
+    scores = table["score"].drop_nulls()
+    counts = dict(table.group_by("why").len().rows())
+    return Findings(
+        scored=len(scores),
+        typical=float(np.median(scores)) if len(scores) else 0.0,
+        reasons=tuple((why, counts[why]) for why in (*FINDINGS, *ARTEFACTS) if why in counts),
+        fewest_units=series.method.fewest_units,
+    )

@@ -1,10 +1,13 @@
 """The text that the tests read: periods that share no document, one after another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+import numpy as np
 import polars as pl
 
+from wordtide.analysis.grouping import Grouping, find_grouping
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.overview import public
 from wordtide.analysis.units import choose_units, unit_column
@@ -13,9 +16,11 @@ from wordtide.errors import SettingError
 from wordtide.facts import Note, Sample
 from wordtide.languages import Language
 from wordtide.progress import task
+from wordtide.statistics.arrays import Integers
 from wordtide.statistics.text import DatedText
 from wordtide.statistics.units import Units
 
+_UNCOUNTED = pl.Schema({"word": pl.String, "period": pl.Int64, "count": pl.Int64})
 TESTED_TOKENS = 40_000_000
 """Past this, each period is represented by a sample of its documents, which bounds time and memory."""
 
@@ -26,6 +31,13 @@ class Series(DatedText):
     language: Language
     unit: str | None = None
     """The column that names the unit of evidence. Chosen unless given."""
+    fixed_units: Units | None = None
+    """Trials that deal the documents anew keep the units of the real comparison."""
+    input_order: Integers | None = None
+    """The documents as they stood in the input, if not as listed."""
+    uncounted: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_UNCOUNTED))
+    """How many more uses the texts have than the stream, which skips reprints, notices and foreign passages."""
+    side_names: tuple[str, str] = ("the earlier uses", "the later uses")
     notes: Sequence[Note] = ()
 
     @classmethod
@@ -39,19 +51,39 @@ class Series(DatedText):
         unit = unit_column(documents, unit)
         with task("Reading the texts", None):
             stream = inquiry.texts.stream(documents, stored=True)
-        return cls(
+            skipped = inquiry.corpus.skipped_words(documents, inquiry.plan.wording)
+        numbers = documents["__period"].cast(pl.Int64)
+        series = cls(
             stream=stream,
             documents=public(documents),
-            periods=documents["__period"].cast(pl.Int64).to_numpy(),
+            periods=numbers.to_numpy(),
+            uncounted=skipped.group_by("word", period=numbers[skipped["row"]])
+            .agg(pl.sum("count"))
+            .cast(_UNCOUNTED),
             labels=[period.label for period in periods],
             language=inquiry.corpus.language,
             unit=unit,
+            input_order=documents.select(pl.arg_sort_by("__segment", "__first")).to_series().to_numpy(),
             seed=inquiry.plan.training.seed,
             notes=notes,
         )
+        if len(periods) == 2 and any(period.is_group for period in periods):
+            return replace(
+                series, side_names=(f"the uses in {periods[0].label}", f"the uses in {periods[1].label}")
+            )
+        return series
 
     def units(self, *, each_period: bool = False) -> Units:
-        return choose_units(self.documents, self.periods, self.unit, each_period=each_period)
+        if self.fixed_units:
+            return self.fixed_units
+        return choose_units(
+            self.documents, self.periods, self.unit, lambda: self._grouping, each_period=each_period
+        )
+
+    @cached_property
+    def _grouping(self) -> Grouping | None:
+        order = np.arange(len(self.periods)) if self.input_order is None else self.input_order
+        return find_grouping(self, self.documents, order)
 
 
 def _apart(periods: Sequence[Period]) -> tuple[pl.DataFrame, list[Note]]:

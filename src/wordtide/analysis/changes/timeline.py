@@ -13,9 +13,12 @@ from wordtide.errors import SettingError
 from wordtide.facts import Answer, Note
 from wordtide.statistics.arrays import Integers
 from wordtide.statistics.change_points import best_cuts
-from wordtide.statistics.drift import beyond_drift
+from wordtide.statistics.drift import Drift
+from wordtide.statistics.measures import is_sizeable, sides_of
+from wordtide.statistics.repeats import repeated
 from wordtide.statistics.significance import ChangeTest
 from wordtide.statistics.size import ChangeSize
+from wordtide.statistics.units import Units
 from wordtide.statistics.uses import Index, Runs
 
 
@@ -31,7 +34,8 @@ class Timelines:
         peers = np.sort(
             np.random.default_rng(series.seed).permutation(common)[: series.method.timeline_peers]
         )
-        self._peers = self._turns(Index(series, self._tested, peers).runs(), peers).with_columns(peer=True)
+        turns = self._turns(_distinct(series, self._tested, peers), peers, series.method.most_units)
+        self._drift = Drift(turns, series.method)
 
     def of(self, words: Sequence[str]) -> Answer:
         """Each word's score in each period against its first with enough units, and its change points.
@@ -40,10 +44,10 @@ class Timelines:
         """
         labels, units, tested_by = self._series.labels, self._units, self._tested.name
         asked = _ids(self._series, words)
-        runs = Index(self._series, units, asked).runs()
+        runs = _distinct(self._series, units, asked)
         sizes = self._sizes(runs, len(asked))
         if tested_by != units.name or units.block_tokens != self._tested.block_tokens:
-            runs = Index(self._series, self._tested, asked).runs()
+            runs = _distinct(self._series, self._tested, asked)
         turns = self._change_points(runs, asked)
         names = pl.Series([self._series.stream.words[word] for word in asked], dtype=pl.String)
         vocabulary = pl.DataFrame({"word": names, "id": np.arange(len(asked))})
@@ -79,8 +83,8 @@ class Timelines:
             parts.append(sizes.with_columns(at=pl.lit(period, pl.Int64)))
         return pl.concat(parts, how="diagonal")
 
-    def _turns(self, runs: Runs, words: Integers) -> pl.DataFrame:
-        turns = best_cuts(self._test, runs, len(self._series.labels))
+    def _turns(self, runs: Runs, words: Integers, most_units: int) -> pl.DataFrame:
+        turns = best_cuts(self._test, runs, len(self._series.labels), most_units)
         return turns.with_columns(kind=self._kinds.gather(words).gather(turns["id"]))
 
     def _change_points(self, runs: Runs, asked: Integers) -> pl.DataFrame:
@@ -89,15 +93,14 @@ class Timelines:
         method = self._series.method
         while stretches:
             runs = stretches.pop()
-            own = self._turns(runs, asked).with_columns(peer=False)
-            tested = beyond_drift(pl.concat([self._peers, own], how="diagonal"), method)
-            turns = tested.filter(~pl.col("peer"), pl.col("p") <= method.turn_level).select("id", at="cut")
-            cuts = np.zeros(len(asked), np.int64)
-            cuts[turns["id"].to_numpy()] = turns["at"].to_numpy()
-            trifles = self._size.sizes(runs.split_at(cuts)).filter(pl.col("high") < method.trifle)
-            cuts[trifles["id"].to_numpy()] = 0
-            if cuts.any():
-                found.append(turns.join(trifles, on="id", how="anti"))
+            turns = self._drift.tested(self._turns(runs, asked, method.most_units_again))
+            turns = turns.filter(pl.col("p") <= method.turn_level)
+            sizeable = self._size.sizes(sides_of(turns, runs)).filter(is_sizeable(method))
+            turns = turns.join(sizeable, on="id", how="semi").select("id", at="cut")
+            if len(turns):
+                found.append(turns)
+                cuts = np.zeros(len(asked), np.int64)
+                cuts[turns["id"].to_numpy()] = turns["at"].to_numpy()
                 cut = cuts[runs.word]
                 stretches += [runs.take(runs.period < cut), runs.take((runs.period >= cut) & (cut > 0))]
         return pl.concat(found)
@@ -112,7 +115,7 @@ def pair_timeline(series: Series, vectors: Vectors, words: Sequence[str], other:
     units = series.units(each_period=True)
     size = ChangeSize(series, vectors, units)
     table = pl.concat(
-        _likeness(size, Index(series, units, _ids(series, [word, other])).runs(), series.labels).select(
+        _likeness(size, _distinct(series, units, _ids(series, [word, other])), series.labels).select(
             pl.lit(word).alias("word"), pl.lit(other).alias("other"), pl.all()
         )
         for word in words
@@ -129,6 +132,12 @@ def _likeness(size: ChangeSize, runs: Runs, labels: Sequence[str]) -> pl.DataFra
     opposites = {"similarity": "score", "low": "high", "high": "low"}
     alike = {name: (1 - pl.col(source)).clip(0, 1) for name, source in opposites.items()}
     return table.select("period", **alike)
+
+
+def _distinct(series: Series, units: Units, words: Integers) -> Runs:
+    """The words' uses, with one copy of each repeated context."""
+    runs = Index(series, units, words).runs()
+    return runs.without(repeated(series, runs))
 
 
 def _ids(series: Series, words: Sequence[str]) -> Integers:

@@ -1,0 +1,55 @@
+"""How the sides differ as texts, apart from what their words mean."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wordtide.analysis.changes.series import Series
+from wordtide.facts import Note
+from wordtide.statistics.arrays import Integers
+
+_SENTENCE_RATIO = 2
+_CONFUSIONS_NAMED = 5
+
+
+def opening_words(series: Series, cut: int) -> int | None:
+    """The length of nine in ten texts on the shorter side of a cut, if those on the other are far longer."""
+    lengths = np.diff(series.bounds)
+    sides = [lengths[(series.periods >= cut) == later] for later in (False, True)]
+    sides = sorted((side[side > 0] for side in sides), key=_typical)
+    if not len(sides[0]) or _typical(sides[1]) < series.method.length_ratio * _typical(sides[0]):
+        return None
+    return int(np.quantile(sides[0], 0.9))
+
+
+def _typical(lengths: Integers) -> int:
+    """The length of the text in which the median word stands."""
+    ordered = np.sort(lengths)
+    return int(ordered[np.searchsorted(ordered.cumsum(), ordered.sum() / 2)]) if len(ordered) else 0
+
+
+def contrast_notes(series: Series, confusions: Sequence[tuple[str, ...]]) -> list[Note]:
+    """A long series is compared between its halves."""
+    cut, notes = len(series.labels) // 2, []
+    first, last = series.labels if len(series.labels) == 2 else ("the earlier periods", "the later")
+    later = series.periods >= cut
+    lengths, sentences = np.diff(series.bounds), np.diff(series.stream.sentence_starts)
+    if opening_words(series, cut):
+        notes.append(
+            f"The texts differ in length: typically {_typical(lengths[~later]):,} words in {first}, and "
+            f"{_typical(lengths[later]):,} in {last}. Each finding was tested again on equal lengths."
+        )
+    in_later = np.repeat(later, np.diff(series.stream.document_starts))
+    before, after = _typical(sentences[~in_later]), _typical(sentences[in_later])
+    if max(before, after) >= _SENTENCE_RATIO * min(before, after):
+        notes.append(
+            f"Punctuation, layout or style differ: a sentence typically has {before:,} words in {first}, and "
+            f"{after:,} in {last}. The test reads across the ends of sentences, so that moves no word."
+        )
+    if confusions:
+        named = ", ".join(f"{one or 'nothing'}/{other}" for one, other in confusions[:_CONFUSIONS_NAMED])
+        notes.append(
+            f"Spelling or the quality of OCR differs: the sides confuse {named}. Words that this accounts for are "
+            "not listed as findings. `wordtide spellings` suggests what to merge."
+        )
+    return [*notes]

@@ -1,0 +1,75 @@
+"""The fixed expressions in which a word stands, and the one whose share differs most between two sides."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordtide.corpus.stream import Stream
+from wordtide.statistics.arrays import Floats, Integers, Mask
+
+REACH = 7
+"""How many words on each side of a use are looked at."""
+_SHAPES = ((-1,), (1,), (-2, -1), (-1, 1), (1, 2))
+FEWEST_USES = 3
+_AGREEING = 0.7
+_IDIOM_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Phrase:
+    uses: Mask
+    side: int
+    """Where it is commoner."""
+    words: dict[int, int]
+    """By offset from the word, 0 included: what most of its uses there have in common. There may be gaps."""
+
+    @property
+    def unbroken(self) -> range:
+        """The offsets of the stretch around the word that has no gap."""
+        start, end = 0, 1
+        while start - 1 in self.words:
+            start -= 1
+        while end in self.words:
+            end += 1
+        return range(start, end)
+
+
+def places_around(stream: Stream, positions: Integers) -> tuple[Integers, Mask]:
+    """For each use, the positions within `REACH`, and which of them lie in its sentence."""
+    places = positions[:, None] + np.arange(-REACH, REACH + 1)
+    sentences = np.searchsorted(stream.sentence_starts, positions, "right")[:, None]
+    inside = (places >= stream.sentence_starts[sentences - 1]) & (places < stream.sentence_starts[sentences])
+    return places.clip(0, len(stream.ids) - 1), inside
+
+
+def leading_phrase(
+    around: NDArray[np.int32], sides: Integers, weights: Floats, is_content: Mask
+) -> Phrase | None:
+    """`around` has a row of word ids for each use of one word, with -1 past the sentence's ends.
+
+    `weights` sum to 1 on each side. A phrase needs a content word besides the word itself: "address the" is
+    grammar, and often the very sign of a new sense. Three words without one must make up half of a side's uses.
+    """
+    best, widest = None, 0.0
+    for shape in _SHAPES:
+        words = around[:, REACH + np.array(shape)].astype(np.int64)
+        _, first, kind = np.unique(words[:, 0] * (len(is_content) + 1) + words[:, -1], True, True)
+        shares = np.stack([np.bincount(kind, weights * (sides == side)) for side in (0, 1)])
+        is_idiom = (shares.max(0) >= _IDIOM_SHARE) & (len(shape) > 1)
+        valid = (words[first] >= 0).all(1) & (is_content[words[first]].any(1) | is_idiom)
+        valid &= np.bincount(kind, sides == shares.argmax(0)[kind]) >= FEWEST_USES
+        gaps = np.abs(shares[1] - shares[0]) * valid
+        if len(gaps) and gaps.max() > widest:
+            widest = gaps.max()
+            best = kind == gaps.argmax(), int(shares[:, gaps.argmax()].argmax())
+    if best is None:
+        return None
+    uses, side = best
+    rows = np.sort(around[uses & (sides == side)], axis=0)
+    # A word that most rows have is their median.
+    usual = rows[len(rows) // 2]
+    agreed = np.flatnonzero(
+        ((rows == usual).sum(0) >= max(_AGREEING * len(rows), FEWEST_USES)) & (usual >= 0)
+    )
+    return Phrase(uses, side, {int(column) - REACH: int(usual[column]) for column in agreed})
