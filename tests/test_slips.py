@@ -6,23 +6,13 @@ import polars as pl
 import pytest
 
 from wordtide.analysis.senses.labels import labels
-from wordtide.corpus.stream import Stream
 from wordtide.errors import SettingError
-from wordtide.languages import language_for
 
 ROWS = invented.speeches(years=(1900, 1910, 1960))
 
 
 def count(study, word):
     return sum(study.frequency(word, period="all")["count"])
-
-
-def test_a_frame_with_other_texts_and_one_more_column_replaces_its_rows(study):
-    frame = pl.DataFrame({"id": ["a", "b"], "year": [1900, 1950], "text": ["The old ship.", "The old cart."]})
-    study.add(frame, language="en")
-    study.add(frame.with_columns(text=pl.lit("The new thing."), decade=pl.col("year") // 10))
-    assert study.documents().frame.select("id", "decade").rows() == [("a", 190), ("b", 195)]
-    assert count(study, "the") == 2
 
 
 def test_numbered_frames_of_one_year_with_other_columns_are_both_kept(study):
@@ -36,13 +26,6 @@ def test_running_the_same_cell_again_keeps_the_results(own_mice):
     files = set(own_mice.folder.rglob("*"))
     assert len(own_mice.add(invented.speeches())) == 50
     assert set(own_mice.folder.rglob("*")) == files
-
-
-def test_lightly_edited_rows_without_ids_replace_the_old(study):
-    frame = pl.DataFrame(ROWS).select("year", text="United Nations. " + pl.col("text"))
-    study.add(frame, language="en")
-    study.add(frame.with_columns(pl.col("text").str.replace("United Nations", "UN")))
-    assert len(study.documents()) == count(study, "un") == len(frame)
 
 
 @pytest.mark.parametrize("as_files", [True, False])

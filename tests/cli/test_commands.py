@@ -94,7 +94,7 @@ def test_users_text_stays_text_in_files(study, tmp_path):
         (["changes", "STUDY", "--measure", "magic"], "procrustes"),
         (["changes", "STUDY", "--unit", "shoe"], 'no column "shoe"'),
         (["frequency", "STUDY", "mouse", "-o", "out.doc"], ".xlsx"),
-        (["neighbours", "STUDY", "mouse", "--period", "1700s"], "from 1900 to 1998"),
+        (["neighbours", "STUDY", "mouse", "--period", "1700s"], "cover 1900-1998"),
     ],
 )
 def test_errors_explain_themselves(run, mice, tmp_path, arguments, message):

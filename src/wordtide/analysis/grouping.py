@@ -1,13 +1,16 @@
 """Rows cut from one speech or book are one piece of evidence. Without authors, the text must show which they are."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from wordtide.statistics.arrays import Integers
-from wordtide.statistics.dependence import Resemblance
 from wordtide.statistics.text import DatedText
+
+if TYPE_CHECKING:
+    from wordtide.statistics.dependence import Resemblance
 
 GROUPS_A_SIDE = 30
 _FEWEST_SOURCES, _NESTED_SHARE = 15, 0.8
@@ -33,6 +36,8 @@ def numbered(values: pl.Series) -> Integers:
 
 def find_grouping(text: DatedText, documents: pl.DataFrame, order: Integers) -> Grouping | None:
     """None where the documents are independent. `order` lists them as they stood in the input."""
+    from wordtide.statistics.dependence import Resemblance
+
     resemblance = Resemblance(text)
     order = order[np.diff(text.bounds)[order] > 0]
     order = order[np.argsort(text.periods[order], kind="stable")]
@@ -40,7 +45,7 @@ def find_grouping(text: DatedText, documents: pl.DataFrame, order: Integers) -> 
 
 
 def _by_column(
-    text: DatedText, documents: pl.DataFrame, order: Integers, resemblance: Resemblance
+    text: DatedText, documents: pl.DataFrame, order: Integers, resemblance: "Resemblance"
 ) -> Grouping | None:
     """The column whose groups hold most of the resemblance, and leave none between neighbouring groups."""
     best, most = None, 0.0
@@ -72,7 +77,7 @@ def _pairs(text: DatedText, order: Integers, groups: Integers, *, alike: bool) -
     return left[kept], right[kept]
 
 
-def _by_neighbours(text: DatedText, order: Integers, resemblance: Resemblance) -> Grouping | None:
+def _by_neighbours(text: DatedText, order: Integers, resemblance: "Resemblance") -> Grouping | None:
     """In each period, join twice as many rows as the distance at which they cease to resemble each other."""
     groups, is_independent = np.arange(len(text.periods)), True
     fewest = max(2 * GROUPS_A_SIDE // len(text.labels), 3)
