@@ -28,6 +28,13 @@ def test_running_the_same_cell_again_keeps_the_results(own_mice):
     assert set(own_mice.folder.rglob("*")) == files
 
 
+def test_lightly_edited_rows_without_ids_replace_the_old(study):
+    frame = pl.DataFrame(ROWS).select("year", text="United Nations. " + pl.col("text"))
+    study.add(frame, language="en")
+    study.add(frame.with_columns(pl.col("text").str.replace("United Nations", "UN")))
+    assert len(study.documents()) == count(study, "un") == len(frame)
+
+
 @pytest.mark.parametrize("as_files", [True, False])
 def test_fewer_texts_leave_the_rest_unless_they_are_to_replace_them(study, tmp_path, as_files):
     folder = invented.write_speeches(tmp_path / "texts", ROWS)

@@ -97,6 +97,13 @@ class Pairing:
         keys = ["origin", "own_date", "metadata"]
         old = self._moved(self._same_tables([], _ANY)).filter(has_text).select("old", *keys)
         candidates.append(_few_rivals(old, self.new.filter(has_text, _NAMELESS).select("new", *keys), keys))
+        # A data frame may have had every row edited, and then shares no text with its former self.
+        keys, is_loose = ["own_date", "metadata"], has_text & _NAMELESS & ~_IN_FILE
+        old, new = (
+            self.old.filter(is_loose).select("old", *keys),
+            self.new.filter(is_loose).select("new", *keys),
+        )
+        candidates.append(_few_rivals(old, new, keys))
         pairs = pl.concat(candidates).unique().sort("old", "new")
         if pairs.is_empty():
             return
