@@ -121,7 +121,8 @@ class ColumnReader:
     def unpacked_at(self, name: str, places: NDArray[np.int64]) -> NDArray[np.int64]:
         bits = self.header[name]["bits"]
         starts = places * bits
-        return _eight_bytes(self.array(name))[starts >> 3].view(np.int64) >> (starts & 7) & 2**bits - 1
+        around = _eight_bytes(self.array(name))[starts >> 3].view(np.int64)
+        return np.asarray((around >> (starts & 7)) & (2**bits - 1))
 
     def slices(self, name: str, runs: Iterable[tuple[int, int]]) -> list[bytes]:
         """Runs of a compressed column's bytes, each given by its start and end."""
