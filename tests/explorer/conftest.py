@@ -13,12 +13,13 @@ from wordtide.explorer.server import listen
 
 @contextmanager
 def serving(study):
-    server = uvicorn.Server(uvicorn.Config(create_app(study), log_level="warning"))
+    app = create_app(study)
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
     with listen(0) as listening:
         thread = threading.Thread(target=server.run, args=([listening],))
         thread.start()
         try:
-            yield f"http://127.0.0.1:{listening.getsockname()[1]}"
+            yield f"http://127.0.0.1:{listening.getsockname()[1]}{app.state.home}".removesuffix("/")
         finally:
             server.should_exit = True
             thread.join()

@@ -1,5 +1,10 @@
 import io
+import os
 import re
+import signal
+import subprocess
+import sys
+from urllib.parse import urljoin
 
 import invented
 import openpyxl
@@ -41,7 +46,7 @@ def test_every_part_answers_and_its_downloads_work(site, name):
     assert len(table(site, name, w=["mouse", "cheese"])) > 0
     if QUESTIONS[name].chart:
         (address,) = part.xpath("//a[text()='SVG']/@href")
-        assert get(site + address).data.startswith(b"<svg")
+        assert get(urljoin(site, address)).data.startswith(b"<svg")
 
 
 def test_a_download_holds_what_the_library_gives(site, mice):
@@ -59,7 +64,7 @@ def test_many_periods_are_sampled_until_all_are_asked_for(site):
     sample = page(f"{site}/part/neighbours", w="mouse", p=decades)
     assert len(sample.xpath("//table")) == 8
     (address,) = sample.xpath("//a[text()='Show them all']/@href")
-    assert page(site + address.replace("/view/", "/part/")).xpath("//th/text()") == decades
+    assert page(urljoin(site, address.replace("/view/", "/part/"))).xpath("//th/text()") == decades
 
 
 def test_changes_sort_filter_and_page(site):
@@ -75,9 +80,9 @@ def test_changes_sort_filter_and_page(site):
 
 def test_the_concordance_pages_through_every_use(site):
     uses = sum(row["text"].lower().count("mouse") for row in invented.speeches(years=range(1900, 1910, 2)))
-    address, seen = "/view/concordance?w=mouse&period=1900s", 0
+    address, seen = f"{site}/view/concordance?w=mouse&period=1900s", 0
     while address:
-        part = page(site + address.replace("/view/", "/part/"))
+        part = page(urljoin(site, address.replace("/view/", "/part/")))
         seen += len(part.xpath("//mark"))
         address = next(iter(part.xpath("//a[@rel='next']/@href")), None)
     assert seen == uses > 25
@@ -168,3 +173,28 @@ def test_a_word_that_cannot_be_tested_gets_the_true_reason_and_its_counts(site, 
 def test_the_concordance_holds_every_word_that_was_asked_for(site, mice):
     uses = sum(mice.frequency("mouse", "s*")["count"])
     assert len(table(site, "concordance", w=["mouse", "s*"])) == uses
+
+
+@pytest.mark.parametrize(
+    "path", ["/", "/explorer.js", "/download/documents.csv", "/0123/word?w=mouse", "/κ/"]
+)
+def test_nothing_is_served_without_the_secret(site, path):
+    response = get(urljoin(site, path))
+    assert (response.status, b"lacks the explorer's secret" in response.data) == (403, True)
+    assert urljoin(site, "/") in site and site.rpartition("/")[2].encode() not in response.data
+
+
+def test_the_printed_address_opens_it_and_no_command_line_shows_the_secret(own_mice):
+    command = [sys.executable, "-m", "wordtide", "explore", own_mice.folder, "--port", "0"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=os.environ | {"BROWSER": "echo"}, **pipes) as server:
+        try:
+            address = re.search(r"http://\S+", server.stderr.readline())[0]
+            (opener,) = (
+                own_mice.folder.glob(".*.html") if server.stdout.readline().startswith("file:") else ()
+            )
+            assert (address in opener.read_text(), opener.stat().st_mode & 0o077) == (True, 0)
+            assert get(address + "documents").status == 200
+        finally:
+            server.send_signal(signal.SIGINT)
+    assert not opener.exists()

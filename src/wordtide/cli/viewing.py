@@ -40,7 +40,7 @@ def report(
 
 
 def explore(study: Folder, /, *, port: int | None = None, browser: bool = True, jobs: Jobs = None) -> None:
-    """Explore a study in your web browser. Only this computer can reach it.
+    """Explore a study in your web browser. Only the address that it prints, with its secret, opens it.
 
     Example: `wordtide explore books`
 

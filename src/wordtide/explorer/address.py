@@ -37,11 +37,13 @@ class Address:
     width: int = 640
     whole: bool = False
     """Every row, for a download. No address sets this."""
+    root: str = ""
+    """What every path begins with: the explorer's secret."""
 
     @classmethod
-    def of(cls, given: QueryParams) -> "Address":
+    def of(cls, given: QueryParams, root: str) -> "Address":
         values: dict[str, Any] = {}
-        for name in {field.name for field in fields(cls)}.intersection(given) - {"whole"}:
+        for name in {field.name for field in fields(cls)}.intersection(given) - {"whole", "root"}:
             texts = [text.strip() for text in given.getlist(name) if text.strip()]
             if len(texts) > _MOST_PERIODS or any(len(text) > _LONGEST_VALUE for text in texts):
                 raise SettingError(
@@ -52,15 +54,16 @@ class Address:
                 values[name] = tuple(dict.fromkeys(texts))
             elif texts:
                 values[name] = _number(name, texts[-1]) if name in _NUMBERS else texts[-1]
-        return cls(**values)
+        return cls(**values, root=root)
 
     def url(self, path: str, **changes: Any) -> str:
         """The address of `path` with these values, some of them changed."""
-        return _address(path, vars(self) | {"width": Address.width, "whole": False} | changes)
+        unsaid = {"width": Address.width, "whole": False, "root": ""}
+        return _address(self.root + path, vars(self) | unsaid | changes)
 
     def afresh(self, path: str, **values: Any) -> str:
         """The address of another view, which keeps only the chosen periods."""
-        return _address(path, values | {"p": self.p})
+        return _address(self.root + path, values | {"p": self.p})
 
     @property
     def offset(self) -> int:

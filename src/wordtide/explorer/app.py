@@ -17,19 +17,20 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
-from starlette.routing import Route
+from starlette.routing import Mount, Route
 
-from wordtide.errors import InputError, WordNotFound, WordtideError
+from wordtide.errors import InputError, SettingError, WordNotFound, WordtideError
 from wordtide.explorer import questions
 from wordtide.explorer.address import PAGE_SIZE, Address
 from wordtide.explorer.background import Background
-from wordtide.explorer.guard import Guard
+from wordtide.explorer.guard import Guard, new_secret
 from wordtide.explorer.questions import QUESTIONS
 from wordtide.explorer.reading import reading
 from wordtide.facts import Caution, Excerpt, Scope, fact_in, facts_in, written
 from wordtide.keywords import with_flags
 from wordtide.present import charts, tables
 from wordtide.present.pages import figure, templates
+from wordtide.progress import note
 from wordtide.study import Study
 
 _SECONDS_FOR_A_PAGE = 0.6
@@ -84,41 +85,42 @@ def _named(request: Request) -> str:
 
 
 class Explorer:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, root: str) -> None:
+        self.root = root
         self.study, self.background, self.name = study, Background(study), study.folder.name
 
     def overview(self, request: Request) -> Response:
-        query = Address.of(request.query_params)
+        query = self._asked(request)
         choices = self.background.start("selections", partial(_suggestions, self.study)).result()
         return self._page("overview.html", query, ["changes", "periods"], selections=choices)
 
     def word(self, request: Request) -> Response:
-        query = Address.of(request.query_params)
+        query = self._asked(request)
         found, notes = questions.terms(self.study, query)
         return self._page(
             "word.html", replace(query, w=tuple(map(str, found))), ["neighbours"], notes=written(notes)
         )
 
     def documents(self, request: Request) -> Response:
-        return self._page("documents.html", Address.of(request.query_params), ["documents"])
+        return self._page("documents.html", self._asked(request), ["documents"])
 
     def document(self, request: Request) -> Response:
-        query = Address.of(request.query_params)
+        query = self._asked(request)
         return self._page("document.html", query, [], text=reading(self.study, query))
 
     def view(self, request: Request) -> Response:
         name = _named(request)
-        return self._page("view.html", Address.of(request.query_params), [name], name=name)
+        return self._page("view.html", self._asked(request), [name], name=name)
 
     def part(self, request: Request) -> Response:
-        future = self._start(_named(request), Address.of(request.query_params))
+        future = self._start(_named(request), self._asked(request))
         if wait([future], _SECONDS_FOR_A_PART).done:
             return HTMLResponse(future.result())
         return HTMLResponse(_render("working.html", progress=self.background.progress), 202)
 
     def download(self, request: Request) -> Response:
         name, suffix = _named(request), "." + request.path_params["format"]
-        query, question = replace(Address.of(request.query_params), whole=True), QUESTIONS[name]
+        query, question = replace(self._asked(request), whole=True), QUESTIONS[name]
         if suffix not in tables.WRITERS and not (question.chart and suffix in charts.RENDERERS):
             raise HTTPException(404)
         table = question.ask(self.study, query).table
@@ -134,7 +136,7 @@ class Explorer:
         return Response(content, headers=naming, media_type="application/octet-stream")
 
     def complete(self, request: Request) -> Response:
-        start = Address.of(request.query_params).find
+        start = self._asked(request).find
         return JSONResponse(self.study.complete(start) if start else [])
 
     def problem(self, request: Request, error: Exception) -> Response:
@@ -144,7 +146,16 @@ class Explorer:
             status, message = error.status_code, "The explorer has no such page. Start from the overview."
         else:
             status, message = 500, "Wordtide itself failed. The terminal that runs it shows the details."
-        return HTMLResponse(_render("problem.html", study=self.name, message=message), status)
+        return HTMLResponse(
+            _render("problem.html", query=Address(root=self.root), study=self.name, message=message), status
+        )
+
+    def ask_first(self, request: Request) -> Response:
+        onward = "/" + request.url.path.lstrip("/\\") + (f"?{request.url.query}" if request.url.query else "")
+        return HTMLResponse(_render("elsewhere.html", query=Address(root=self.root), onward=onward), 403)
+
+    def _asked(self, request: Request) -> Address:
+        return Address.of(request.query_params, self.root)
 
     def _start(self, name: str, query: Address) -> Future[Markup]:
         return self.background.start((name, query), partial(_answer, name, query, self.study))
@@ -164,35 +175,47 @@ def _suggestions(study: Study) -> list[str]:
         return []
 
 
-def _refuse(request: Request) -> Response:
-    onward = "/" + request.url.path.lstrip("/\\") + (f"?{request.url.query}" if request.url.query else "")
-    return HTMLResponse(_render("elsewhere.html", onward=onward), 403)
-
-
 def _constant(path: str, content: str, media_type: str) -> Route:
     return Route(path, lambda _: Response(content, media_type=media_type))
 
 
-def create_app(study: Study) -> Starlette:
-    """The explorer as an ASGI app. It answers only to the host names 127.0.0.1 and localhost."""
-    explorer = Explorer(study)
+def create_app(study: Study, *, secret: str | None = None) -> Starlette:
+    """The explorer as an ASGI app. It answers only to the host names 127.0.0.1 and localhost.
+
+    Its pages lie under /SECRET/, a path that `app.state.home` holds. A secret is drawn unless one is given.
+    With `secret=""`, anyone who can reach the app can read and change the study.
+    """
+    if secret is None:
+        secret = new_secret()
+        note(f"The explorer's first page is /{secret}/")
+    if not re.fullmatch(r"[\w-]*", secret, re.ASCII):
+        raise SettingError(
+            "The secret goes into addresses. Write it with ASCII letters, digits, - and _ only."
+        )
+    root = f"/{secret}" if secret else ""
+    explorer = Explorer(study, root)
     study.documents()  # A missing study is reported now, and not by the first page
     script = (files("wordtide.explorer") / "static" / "explorer.js").read_text(encoding="utf-8")
     app = Starlette(
         routes=[
-            Route("/", with_flags()(explorer.overview)),
-            Route("/word", with_flags()(explorer.word)),
-            Route("/documents", with_flags()(explorer.documents)),
-            Route("/document", with_flags()(explorer.document)),
-            Route("/view/{name}", with_flags()(explorer.view)),
-            Route("/part/{name}", with_flags()(explorer.part)),
-            Route("/download/{name}.{format}", with_flags()(explorer.download)),
-            Route("/complete", with_flags()(explorer.complete)),
-            _constant("/explorer.css", _render("explorer.css"), "text/css"),
-            _constant("/explorer.js", script, "text/javascript"),
+            Mount(
+                root,
+                routes=[
+                    Route("/", with_flags()(explorer.overview)),
+                    Route("/word", with_flags()(explorer.word)),
+                    Route("/documents", with_flags()(explorer.documents)),
+                    Route("/document", with_flags()(explorer.document)),
+                    Route("/view/{name}", with_flags()(explorer.view)),
+                    Route("/part/{name}", with_flags()(explorer.part)),
+                    Route("/download/{name}.{format}", with_flags()(explorer.download)),
+                    Route("/complete", with_flags()(explorer.complete)),
+                    _constant("/explorer.css", _render("explorer.css"), "text/css"),
+                    _constant("/explorer.js", script, "text/javascript"),
+                ],
+            )
         ],
-        middleware=[Middleware(Guard, refuse=_refuse)],
+        middleware=[Middleware(Guard, root=root, ask_first=explorer.ask_first)],
         exception_handlers=dict.fromkeys((WordtideError, HTTPException, Exception), explorer.problem),
     )
-    app.state.background = explorer.background
+    app.state.background, app.state.home = explorer.background, f"{root}/"
     return app

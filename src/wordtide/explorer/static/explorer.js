@@ -1,5 +1,7 @@
 "use strict";
 
+const ROOT = new URL(".", document.currentScript.src).pathname;
+
 // Parts that were not ready with their page. The server answers 202, with progress, until they are.
 async function load(part) {
   const address = new URL(part.dataset.source, location.href);
@@ -37,7 +39,7 @@ function complete(input) {
 
   input.addEventListener("input", async () => {
     const typed = input.value;
-    const words = await fetch(`/complete?find=${encodeURIComponent(typed)}`)
+    const words = await fetch(`${ROOT}complete?find=${encodeURIComponent(typed)}`)
       .then((response) => response.json()).catch(() => []);
     if (input.value === typed && document.activeElement === input) show(words);
   });
