@@ -26,7 +26,7 @@ app = App(
 COMMANDS: dict[str, list[Callable[..., object]]] = {
     "Start here": [analysing.demo, analysing.analyse, viewing.report, viewing.explore],
     "Texts": [collect.collect, texts.add, texts.documents, texts.stats, texts.size],
-    "Change": [analysing.train, analysing.changes, analysing.check, analysing.review],
+    "Change": [analysing.train, analysing.changes, analysing.check, analysing.review, analysing.judge],
     "Words": [
         words.neighbours,
         words.map,

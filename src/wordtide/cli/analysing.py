@@ -172,3 +172,30 @@ def review(
         `changes`, with sentences.
     """
     out.show(wordtide.Study(study, jobs=jobs).review(*periods, top=top, measure=measure))
+
+
+def judge(
+    study: Folder,
+    word: str | None = None,
+    /,
+    *,
+    verdict: str | None = None,
+    note: str | None = None,
+    out: Table = TABLE,
+) -> None:
+    """Record your own verdict on a word, or take in a filled-in `review` sheet. With neither, list your verdicts.
+
+    They are kept in the study, and show in `changes`, the report and the explorer.
+
+    Example: `wordtide judge books mouse --verdict real --note "From the animal to the device."`
+
+    Parameters
+    ----------
+    word
+        A word, or the file of a sheet.
+    verdict
+        Any text, such as real or "not real". An empty one takes the verdict back.
+    note
+        Your reasons. An earlier note stays unless another is given.
+    """
+    out.show(wordtide.Study(study).judge(word, verdict, note))

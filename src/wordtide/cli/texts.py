@@ -6,6 +6,7 @@ from typing import TypedDict, Unpack
 import wordtide
 from wordtide.cli.output import CHARTED, TABLE, Charted, Table, tell
 from wordtide.cli.parameters import Cluster, Flag, Folder, Input, Jobs, Recipe, Selection, Several
+from wordtide.errors import SettingError
 from wordtide.options import AddOptions
 
 
@@ -20,6 +21,8 @@ class Overruling(TypedDict, total=False):
     """Ids of documents to leave out."""
     reset: Several
     """Ids of documents whose verdict should count again."""
+    redate: Several
+    """Corrected dates, each as ID=DATE. ID= takes a correction back."""
 
 
 def add(
@@ -47,7 +50,7 @@ def add(
 def documents(
     study: Folder, selection: Selection = "all", /, *, out: Charted = CHARTED, **verdicts: Unpack[Overruling]
 ) -> None:
-    """List the documents with their dates, verdicts and repairs, or overrule a verdict.
+    """List the documents with their dates, verdicts and repairs, or overrule a verdict or a date.
 
     Example: `wordtide documents books status=set-aside`
 
@@ -58,7 +61,15 @@ def documents(
     """
     opened = wordtide.Study(study)
     if verdicts:
-        opened.overrule(**verdicts)
+        corrections = [correction.rpartition("=") for correction in verdicts.get("redate", [])]
+        if not all(name for name, _, _ in corrections):
+            raise SettingError("--redate needs a document's id and its date. Write it like letter-12=1850.")
+        opened.overrule(
+            use=verdicts.get("use", ()),
+            set_aside=verdicts.get("set_aside", ()),
+            reset=verdicts.get("reset", ()),
+            dates={name: date for name, _, date in corrections},
+        )
     out.show(opened.documents(selection))
 
 

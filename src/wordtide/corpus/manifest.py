@@ -28,6 +28,10 @@ class Manifest:
     """Metadata tables by origin, oldest first: the name to show, and the key of the copy under tables/."""
     overruled: dict[str, str] = field(default_factory=dict)
     """The status that the user chose for a document, by id."""
+    redated: dict[str, str] = field(default_factory=dict)
+    """The date that the user gave a document, by id."""
+    text_column: str | None = None
+    """The one last named with --text-column, for the report. It does not apply to later inputs."""
     outside: dict[str, str] = field(default_factory=dict)
     """Vectors made elsewhere: the key of the copy under models/, by the name that the user gave."""
     encoder: str | None = None
@@ -46,8 +50,12 @@ class Manifest:
 
     def following(self, ids: pl.DataFrame) -> "Manifest":
         """What the user stated about documents goes with them: `ids` holds each one's former and present id."""
-        stated = ids.filter(pl.col("former").is_in(list(self.overruled))).rows()
-        return replace(self, overruled={present: self.overruled[former] for former, present in stated})
+
+        def carried(stated: dict[str, str]) -> dict[str, str]:
+            rows = ids.filter(pl.col("former").is_in(list(stated))).rows()
+            return {present: stated[former] for former, present in rows}
+
+        return replace(self, overruled=carried(self.overruled), redated=carried(self.redated))
 
     def save(self, folder: Path) -> None:
         with atomic(folder / MANIFEST) as temporary:

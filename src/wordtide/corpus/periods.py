@@ -256,8 +256,11 @@ class Periods:
         documents = "1 document is" if count == 1 else f"{count:,} documents are"
         return [f"{documents} dated too vaguely to fit any of these periods, and left out."] if count else []
 
-    def finer(self, periods: Sequence[Period]) -> list[Period]:
-        """The periods or, where two or three would make a poor line, finer ones over the same time."""
+    def finer(self, periods: Sequence[Period], small: bool = False) -> list[Period]:
+        """The periods or, where two or three would make a poor line, finer ones over the same time.
+
+        Those with too little text to test are left out, unless `small` asks for all that hold any.
+        """
         if len(periods) >= _ENOUGH_FOR_A_LINE or any(p.is_group for p in periods):
             return list(periods)
         if not (whole := extent(pl.concat(period.documents for period in periods))):
@@ -265,9 +268,10 @@ class Periods:
         documents = select(self.texts.documents, whole)
         covered = intervals.LEAST_SHARE_COVERED * int(documents["tokens"].sum())
         for labels in intervals.finer(Dates.of(documents), len(periods)):
-            finer = [*filter(self.is_ample, (Period.of(documents, label) for label in labels))]
+            every = [Period.of(documents, label) for label in labels]
+            finer = [*filter(self.is_ample, every)]
             if len(finer) > len(periods) and sum(period.tokens for period in finer) >= covered:
-                return finer
+                return [period for period in every if period.tokens] if small else finer
         return list(periods)
 
     def _too_small(self, period: Period) -> StudyError:

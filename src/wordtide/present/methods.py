@@ -117,6 +117,7 @@ def commands(inquiry: Inquiry, selections: Sequence[str], unit: str | None) -> l
     tables = [f"TABLE{number}" for number in range(1, len(manifest.tables) + 1)]
     adding = [part for table in (["TABLE"] if len(tables) == 1 else tables) for part in ("--metadata", table)]
     adding += ["--date-column", manifest.date_column] if manifest.date_column else []
+    adding += ["--text-column", manifest.text_column] if manifest.text_column else []
     training = flags(plan)
     if plan.wording.phrases:
         training += ["--phrases", "PHRASES"]
@@ -129,6 +130,7 @@ def commands(inquiry: Inquiry, selections: Sequence[str], unit: str | None) -> l
         f"--{'use' if status == 'used' else 'set-aside'}={name}"
         for name, status in manifest.overruled.items()
     ]
+    verdicts += [f"--redate={name}={date}" for name, date in manifest.redated.items()]
     comparing = [*selections, "--unit", unit] if unit else selections
     encoder = ["--model", manifest.encoder] if manifest.encoder else []
     lines = [

@@ -42,6 +42,7 @@ class ChangeRow(Row):
     why: str | None
     because: str | None
     meaning: float | None
+    judged: str | None
 
 
 class NeighbourRow(Row):

@@ -11,6 +11,7 @@ from wordtide.read.spans import Evidence, disagree
 
 _FEWEST_TO_COMPARE, _FAR_YEARS = 10, 50
 _SOURCES = {
+    "user": "your correction",
     "option": "--date",
     "metadata": "a table",
     "header": "the file's header",

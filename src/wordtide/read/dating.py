@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
@@ -48,10 +48,12 @@ def describe(
     life_dates: LifeDates,
     date_column: str | None = None,
     date_format: DateFormat = "auto",
+    corrections: Mapping[str, str] | None = None,
 ) -> tuple[pl.DataFrame, list[str]]:
     """Each document's date, its source, its author and its other metadata; and notes for the user.
 
     Each table comes with its name and the column chosen to date it. `date_column` is for files' headers.
+    `corrections` are the dates that the user gave single documents, by id.
     """
     notes: list[str] = []
     own = _own_metadata(documents["metadata"])
@@ -66,6 +68,9 @@ def describe(
             notes += unused_release_dates(table, name)
         else:
             evidence.insert(1, ("metadata", dates.gather(rows)))
+    if corrections:
+        corrected = documents["id"].replace_strict(corrections, default=None, return_dtype=pl.String)
+        evidence.insert(0, ("user", stated_dates(corrected, "your corrections", notes, date_format)))
     if date_column and not any(columns_named(layer.columns, [column_key(date_column)]) for layer in layers):
         notes.append(f'No table has a column "{date_column}", so it dates nothing. Check --date-column.')
     evidence += _own_dates(documents, own, date_column, date_format, notes)

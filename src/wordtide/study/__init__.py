@@ -33,6 +33,7 @@ from wordtide.study.base import (
     queries,
 )
 from wordtide.study.controls import ControlMethods
+from wordtide.study.judging import JudgingMethods
 from wordtide.study.overlap import asking_again
 from wordtide.study.papers import PaperMethods
 from wordtide.study.senses import SenseMethods
@@ -45,7 +46,9 @@ __all__ = ["Period", "Study", "Term"]
 
 @public_methods
 @asking_again
-class Study(TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods, ViewingMethods):
+class Study(
+    TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods, JudgingMethods, ViewingMethods
+):
     """A folder of dated texts, and of everything worked out from them. `add` creates it.
 
     A selection is years ("1980-1999", "1946-", "1990s", 1885 or (1900, 1948)), a group ("party=Labour"),

@@ -10,7 +10,7 @@ from wordtide.study.base import StudyBase
 
 Class = TypeVar("Class", bound=type[StudyBase])
 
-_NO_QUESTIONS = ("add", "analyse", "explore", "import_vectors", "overrule", "train")
+_NO_QUESTIONS = ("add", "analyse", "explore", "import_vectors", "judge", "overrule", "train")
 
 
 def asking_again(cls: Class) -> Class:

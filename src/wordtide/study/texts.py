@@ -1,5 +1,6 @@
 """Study's methods about its documents."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Unpack
@@ -50,15 +51,26 @@ class TextMethods(StudyBase):
         )
         return Result("documents", table.clone(), notes)
 
-    def overrule(self, *, use: Words = (), set_aside: Words = (), reset: Words = ()) -> None:
+    def overrule(
+        self,
+        *,
+        use: Words = (),
+        set_aside: Words = (),
+        reset: Words = (),
+        dates: Mapping[str, str | int] | None = None,
+    ) -> None:
         """Name documents by id to `use` or to `set_aside` whatever their verdict, or to `reset` to it.
+
+        `dates` corrects their dates, by id. An empty date takes a correction back.
 
         >>> study.overrule(set_aside=study.documents()[0].id)
         """
         from wordtide.corpus.ingest.adding import overrule
 
         choices = (("used", use), ("set-aside", set_aside), (None, reset))
-        overrule(existing(self.folder), {name: status for status, names in choices for name in flat([names])})
+        statuses = {name: status for status, names in choices for name in flat([names])}
+        corrected = {str(name): str(date).strip() for name, date in (dates or {}).items()}
+        overrule(existing(self.folder), statuses, corrected)
 
     def text(self, document: str) -> str:
         """The cleaned text of the `document` with this id.

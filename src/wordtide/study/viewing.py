@@ -96,7 +96,7 @@ class ViewingMethods(StudyBase):
         periods = (inquiry.periods.to_count if small else inquiry.periods.to_train)(chosen(*selections))
         if finer:
             periods = inquiry.results.remember(
-                "finer periods", periods, lambda: inquiry.periods.finer(periods)
+                "finer periods", (periods, small), lambda: inquiry.periods.finer(periods, small)
             )
         if words := queries(using):
             counts = frequency(inquiry.texts, inquiry.texts.words(words)[0], periods)

@@ -14,6 +14,7 @@ from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors import procrustes, second_order
 from wordtide.analysis.vectors.neighbours import is_unmodelled, no_vector
 from wordtide.analysis.words.frequency import frequency
+from wordtide.corpus.judgements import judgements
 from wordtide.corpus.periods import Chosen, Period, scope_of
 from wordtide.corpus.queries import Asked
 from wordtide.embed.models import Model
@@ -107,7 +108,8 @@ def changes(
     if listing.neighbours:
         attach = with_neighbours if measure in VECTOR_MEASURES else with_gained_and_lost
         table = attach(inquiry, table, periods)
-    return Answer(table, notes)
+    judged = judgements(inquiry.corpus.folder).select("word", "judged")
+    return Answer(table.join(judged, on="word", how="left", maintain_order="left"), notes)
 
 
 def _encoder(inquiry: Inquiry, model: str | None) -> str | None:

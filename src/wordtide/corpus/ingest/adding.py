@@ -36,10 +36,8 @@ def add(
     """Give the catalogue's rows for the inputs, and notes. Nothing changes until the last step."""
     given = gather(inputs, options.get("metadata", []), options.get("encoding"))
     date = as_text(options.get("date"))
-    if date is not None and parse_date(date) is None:
-        raise SettingError(
-            f'--date "{date}" is not a date. Write it like 1850, 1850-03-02, 1880-1889 or 44BC.'
-        )
+    if date is not None:
+        _check_date(date, "--date ")
     if options.get("replace") and not (given.sources or given.data):
         raise SettingError("--replace would leave the study without texts. Name the texts to keep.")
     with editing(folder, executor) as manifest:
@@ -73,6 +71,7 @@ def add(
         manifest = replace(
             manifest.following(merged.ids),
             intake=intake,
+            text_column=found.text_column or manifest.text_column,
             date_column=found.date_column or manifest.date_column,
         )
         manifest, described = catalogue.commit(folder, manifest, before if is_same else facts.drop("^__.*$"))
@@ -82,6 +81,13 @@ def add(
         documents = documents.filter(~pl.col("id").is_in(others.implode()))
         notes = _account(merged) + notes
     return documents, notes + ignored + described + manifest.notes
+
+
+def _check_date(date: str, option: str = "") -> None:
+    if parse_date(date) is None:
+        raise SettingError(
+            f'{option}"{date}" is not a date. Write it like 1850, 1850-03-02, 1880-1889 or 44BC.'
+        )
 
 
 def _account(merged: identity.Merged) -> list[str]:
@@ -120,21 +126,24 @@ def _read(found: Inputs, folder: Path, manifest: Manifest, executor: Executor) -
     return ingest(items, size, folder / "segments", manifest.revision, intake, executor), intake
 
 
-def overrule(folder: Path, statuses: Mapping[str, str | None]) -> None:
-    """Use or set aside documents whatever their verdict. None gives the verdict its say again."""
+def overrule(folder: Path, statuses: Mapping[str, str | None], dates: Mapping[str, str]) -> None:
+    """Use, set aside or date documents whatever was found. A status of None, or an empty date, undoes that."""
+    for date in filter(None, dates.values()):
+        _check_date(date)
     with editing(folder) as manifest:
         facts = Corpus(folder, manifest).table("facts")
         sizes = dict(facts.select("id", "tokens").rows())
-        for name, status in statuses.items():
+        for name in (*statuses, *dates):
             if name not in sizes:
                 raise InputError(f'There is no document "{name}". `wordtide documents` lists the ids.')
-            if status == catalogue.USED and not sizes[name]:
+            if statuses.get(name) == catalogue.USED and not sizes[name]:
                 raise InputError(
                     f'"{name}" cannot be used, since no words were read from it. '
                     "Mend the file and add it again."
                 )
         overruled = {name: status for name, status in (manifest.overruled | dict(statuses)).items() if status}
-        catalogue.commit(folder, replace(manifest, overruled=overruled), facts)
+        redated = {name: date for name, date in (manifest.redated | dict(dates)).items() if date}
+        catalogue.commit(folder, replace(manifest, overruled=overruled, redated=redated), facts)
 
 
 def _intake(manifest: Manifest, recipe: str | None, options: Mapping[str, Any]) -> Intake:

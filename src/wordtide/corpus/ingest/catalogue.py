@@ -63,6 +63,7 @@ def commit(folder: Path, manifest: Manifest, facts: pl.DataFrame) -> tuple[Manif
         life_dates=manifest.intake.life_dates,
         date_format=manifest.intake.date_format,
         date_column=manifest.date_column,
+        corrections=manifest.redated,
     )
     own_names = {name: f"metadata_{name}" for name in _JUDGED if name in described.columns}
     documents = compact(described.rename(own_names)).hstack(facts.select(*_JUDGED, **LOCATION))

@@ -21,7 +21,7 @@ _LIST_HEADERS = re.compile(
 
 def read_list(path: str | Path) -> list[str]:
     """One item to a line, or the first column of a table."""
-    source = _one_source(path)
+    source = one_source(path)
     if is_table(source):
         items = [row[0] for row in _cells(source, SEPARATORS)]
         return items[bool(items and _LIST_HEADERS.fullmatch(column_key(items[0]))) :]
@@ -31,7 +31,7 @@ def read_list(path: str | Path) -> list[str]:
 
 def read_pairs(path: str | Path) -> list[tuple[str, str]]:
     """Two columns, with or without a header. Under a header, further columns are ignored."""
-    source = _one_source(path)
+    source = one_source(path)
     rows = _cells(source, SEPARATORS + "= ")
     has_header = bool(rows) and _heads_pairs(rows)
     for row in rows[has_header:]:
@@ -43,7 +43,7 @@ def read_pairs(path: str | Path) -> list[tuple[str, str]]:
     return [(row[0], row[1]) for row in rows[has_header:]]
 
 
-def _one_source(path: str | Path) -> Source:
+def one_source(path: str | Path) -> Source:
     sources = find_sources([path])
     if len(sources) != 1:
         raise InputError(f"{path} stands for {len(sources)} files. Name one file.")
