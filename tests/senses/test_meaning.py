@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist
 
-from wordtide.analysis.senses.encoders import in_one_form, standardised
+from wordtide.analysis.senses.encoders import by_word, standardised
 from wordtide.analysis.senses.meaning import WITHIN, meaning, verdict
 from wordtide.analysis.senses.predictor import unit
 from wordtide.analysis.senses.votes import Votes
@@ -54,14 +54,14 @@ def test_p_is_valid_when_each_author_has_habits():
     assert np.mean([verdict(votes(side(), side(), 2))[1] <= 0.05 for _ in range(300)]) <= 0.06
 
 
-def test_each_word_is_read_in_its_commonest_form():
+def test_each_word_is_read_with_its_commonest_capitals():
     forms = {
         "word": ["cell"] * 3 + ["owl"],
-        "match": ["Cells", "cell", "cell", "Owl"],
+        "match": ["CELL", "cell", "cell", "Owl"],
         "left": "",
         "right": ".",
     }
-    assert in_one_form(pl.DataFrame(forms)) == [[("", "cell", ".")] * 3, [("", "Owl", ".")]]
+    assert by_word(pl.DataFrame(forms)) == [[("", "cell", ".")] * 3, [("", "Owl", ".")]]
 
 
 def test_one_huge_dimension_does_not_make_unrelated_uses_alike():

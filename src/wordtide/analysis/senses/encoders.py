@@ -11,7 +11,7 @@ import polars as pl
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses.contextual import ContextualEncoder, Quote
 from wordtide.analysis.senses.predictor import APART, Predictor, learn, unit
-from wordtide.analysis.senses.usages import StudyUsages
+from wordtide.analysis.senses.usages import StudyUsages, unskipped
 from wordtide.corpus.opening import editing
 from wordtide.corpus.periods import sample
 from wordtide.jobs import Executor
@@ -60,9 +60,10 @@ def standardised(vectors: Matrix, reference: Matrix) -> Matrix:
     return unit((vectors - reference.mean(0)) / (reference.std(0) + 1e-6))
 
 
-def in_one_form(quotes: pl.DataFrame) -> list[list[Quote]]:
-    """Each word's quotes, all with its commonest written form, lest endings or capitals pass for senses."""
-    alike = quotes.select("word", "left", pl.col("match").mode().min().over("word"), "right")
+def by_word(quotes: pl.DataFrame) -> list[list[Quote]]:
+    """Each word's quotes. A form gets its commonest capitals, lest a heading pass for another sense."""
+    usual = pl.col("match").mode().min().over("word", pl.col("match").str.to_lowercase())
+    alike = quotes.select("word", "left", usual, "right")
     return [own.rows() for own in alike.partition_by("word", include_key=False)]
 
 
@@ -108,7 +109,7 @@ class StudyEncoder:
         usages = StudyUsages(self.inquiry, found)
         if self.contextual is None:
             return self._predictor.encode(usages)
-        words = in_one_form(usages.quotes().with_columns(found["word"]))
+        words = by_word(usages.quotes().with_columns(found["word"]))
         return standardised(self._read(self.contextual, words), self._reference(self.contextual))
 
     def _read(self, encoder: ContextualEncoder, words: list[list[Quote]]) -> Matrix:
@@ -128,7 +129,7 @@ class StudyEncoder:
             words = inquiry.corpus.vocabulary(inquiry.plan.wording)["word"].head(_ORDINARY)
             words = words.slice(min(_COMMONEST, len(words) // 10))
             drawn = words.gather(np.random.default_rng(seed).permutation(len(words))[:_REFERENCE_WORDS])
-            found = inquiry.texts.uses(drawn.to_list())
+            found = unskipped(inquiry, inquiry.texts.uses(drawn.to_list()))
             found = found[np.random.default_rng(seed).permutation(len(found))]
             found = found.sort(pl.int_range(pl.len()).over("word"), maintain_order=True)
             quotes = StudyUsages(inquiry, found.head(_REFERENCE_WORDS)).quotes()

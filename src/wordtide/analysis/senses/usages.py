@@ -49,6 +49,12 @@ class StudyUsages:
         return near.filter((near["word"] != own) & ~in_phrase)
 
 
+def unskipped(inquiry: Inquiry, found: pl.DataFrame) -> pl.DataFrame:
+    """Without the uses in notices and foreign text, and with one copy of each repeated sentence."""
+    marked = inquiry.corpus.marks.of(found, inquiry.texts.documents)
+    return marked.filter(~pl.col("skipped")).drop("mark", "skipped")
+
+
 def members(inquiry: Inquiry, periods: Sequence[Period]) -> pl.DataFrame:
     """Each period's documents: row (in `Inquiry.documents`) and period (a number). Periods may overlap."""
     rows = inquiry.texts.documents.select("id", row=pl.int_range(pl.len()))
