@@ -103,7 +103,7 @@ def test_a_folder_without_a_model_is_named(tmp_path):
 
 def test_a_study_reads_each_use_once(own_mice, tiny, monkeypatch):
     shares = own_mice.senses("mouse", model=tiny[0])
-    assert sum(shares["uses"]) == min(600, sum(own_mice.frequency("mouse")["count"]))
+    assert sum(shares["uses"]) == min(500, sum(own_mice.frequency("mouse")["count"]))
     apd = own_mice.changes(words=["mouse"], measure="apd", model=tiny[0])[0]
     monkeypatch.delattr(ContextualEncoder, "encode")
     assert 0 < own_mice.changes(words=["mouse"], measure="prototype", model=tiny[0])[0].score < apd.score

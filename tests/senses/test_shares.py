@@ -11,13 +11,15 @@ from wordtide.analysis.senses.shares import shares
 from wordtide.analysis.senses.usages import evenly
 
 
-def drawn(chances, uses=10, seed=0):
+def drawn(chances, uses=10, seed=0, tokens=(1000,) * 4):
     """`chances` holds each unit's chance of sense 2, with a row for each period."""
     chances = np.asarray(chances)
     units = np.repeat(np.arange(chances.size), uses)
     second = np.random.default_rng(seed).random(len(units)) < chances.ravel()[units]
     found = {"sense": second + 1, "period": units // chances.shape[1], "unit": units, "book": units}
-    return shares(pl.DataFrame(found), 2, list("abcd")[: len(chances)]).filter(sense=2)
+    return shares(
+        pl.DataFrame(found | {"weight": 1}), 2, list(zip("abcd", tokens, strict=False))[: len(chances)]
+    ).filter(sense=2)
 
 
 @pytest.mark.parametrize(
@@ -30,6 +32,11 @@ def drawn(chances, uses=10, seed=0):
 )
 def test_a_sense_comes_or_goes_only_if_it_is_rare_on_one_side(levels, verdict):
     assert drawn(np.repeat([levels], 20, 0).T).select("trend", "turned").row(0) == verdict
+
+
+def test_a_sense_that_is_only_outgrown_is_not_lost():
+    assert drawn([[0.9] * 20, [0.1] * 20], tokens=(1000, 1000))["trend"][0] == "lost"
+    assert drawn([[0.9] * 20, [0.1] * 20], tokens=(10_000, 1000))["trend"][0] is None
 
 
 def test_one_prolific_author_gains_no_sense():

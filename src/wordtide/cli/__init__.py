@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, Group, Parameter
 
 from wordtide import __version__
-from wordtide.cli import analysing, collect, evaluate, texts, vectors, viewing, words
+from wordtide.cli import analysing, collect, evaluate, senses, texts, vectors, viewing, words
 from wordtide.cli.parameters import shielded
 from wordtide.errors import WordtideError
 from wordtide.keywords import with_flags
@@ -34,8 +34,8 @@ COMMANDS: dict[str, list[Callable[..., object]]] = {
         words.collocates,
         words.timeline,
         words.examples,
-        words.senses,
     ],
+    "Senses": [senses.senses, senses.define_sense, senses.forget_sense],
     "Noisy text": [words.stability, words.neighbour_table, words.spellings],
     "Files for other tools": [
         vectors.export,

@@ -7,11 +7,10 @@ from cyclopts import Parameter
 
 import wordtide
 from wordtide.cli.output import CHARTED, TABLE, Charted, Table
-from wordtide.cli.parameters import PLANNED, Encoder, File, Flag, Folder, Jobs, Periods, Unit, Word
+from wordtide.cli.parameters import PLANNED, File, Flag, Folder, Jobs, Periods, Unit, Word
 from wordtide.present.destination import folder_to_write
 from wordtide.settings import Side
 
-_SENTENCES_OF_A_SENSE = 3
 Every = Annotated[
     int | str | None,
     Parameter(help="Equal periods instead of the study's: a number of years, or quarter, month or week."),
@@ -188,49 +187,6 @@ def examples(
     Example: `wordtide examples debates transparent --period 1990s`
     """
     out.show(wordtide.Study(study).examples(" ".join(phrase), periods=periods.chosen, **options))
-
-
-def senses(
-    study: Folder,
-    word: Word,
-    /,
-    *,
-    periods: Periods = PLANNED,
-    model: Encoder = None,
-    unit: Unit = None,
-    uses: Flag = False,
-    examples: int | None = None,
-    jobs: Jobs = None,
-    out: Charted = CHARTED,
-) -> None:
-    """Group a word's uses into senses, and show which came, which went, and when.
-
-    Example: `wordtide senses debates cell`
-
-    Parameters
-    ----------
-    uses
-        List every use with its sense instead.
-    examples
-        List this many typical sentences of each sense instead.
-    """
-    from wordtide.present.terminal import cell, year
-
-    opened, chosen = wordtide.Study(study, jobs=jobs), periods.chosen
-    if uses:
-        out.refuse_plot("--uses")
-        out.show(opened.sense_uses(word, periods=chosen, model=model, unit=unit))
-    elif examples is not None:
-        out.refuse_plot("--examples")
-        out.show(opened.sense_examples(word, periods=chosen, top=examples, model=model, unit=unit))
-    else:
-        out.show(opened.senses(word, periods=chosen, model=model, unit=unit))
-        if out.is_for_reading:
-            for use in opened.sense_examples(
-                word, periods=chosen, top=_SENTENCES_OF_A_SENSE, model=model, unit=unit
-            ):
-                source = ", ".join(filter(None, (use.author, use.document, year(use.year))))
-                print("\n" + cell(f"Sense {use.sense}: {use.left}[{use.match}]{use.right} ({source})"))
 
 
 def stability(

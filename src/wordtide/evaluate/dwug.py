@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from wordtide.analysis.changes.ranking import USE_MEASURES
 from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.contextual import ContextualEncoder
-from wordtide.analysis.senses.encoders import CONTEXTUAL_APART, NO_MODEL, in_jobs, by_word, standardised
+from wordtide.analysis.senses.encoders import CONTEXTUAL_APART, NO_MODEL, by_word, in_jobs, standardised
 from wordtide.analysis.senses.meaning import meaning
 from wordtide.analysis.senses.measures import distance, indicators
 from wordtide.analysis.senses.predictor import APART, learn
@@ -38,9 +38,6 @@ class QuotedUsages:
 
     def __len__(self) -> int:
         return len(self.table)
-
-    def quotes(self) -> pl.DataFrame:
-        return self.table.select("left", "match", "right")
 
     def surroundings(self, width: int) -> pl.DataFrame:
         return self._words.filter(pl.col("offset").abs() <= width, pl.col("word") != pl.col("match"))
@@ -139,7 +136,7 @@ def score(
     marked = uses.with_row_index("use").with_columns(later=pl.col("grouping") == pl.max("grouping"))
     for word in marked.partition_by("word"):
         own, later = vectors[word["use"].to_numpy()], word["later"].to_numpy()
-        senses = induce(own, np.arange(len(own)), apart)[0]
+        senses = induce(own, np.arange(len(own)), apart)
         row = {"word": word["word"][0]} | dict.fromkeys(("changed", "ari", "alone", "meaning", *USE_MEASURES))
         if 0 < later.sum() < len(later):
             row["meaning"] = meaning(Votes.of(own, word.select(period="later", unit="use", book="use")))

@@ -1,10 +1,12 @@
 """Study's methods about senses."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordtide.arguments import public
 from wordtide.corpus.periods import Chosen
+from wordtide.errors import SettingError
 from wordtide.present.result import Result
 from wordtide.present.rows import ExampleRow, Row
 from wordtide.settings import check_range
@@ -25,6 +27,9 @@ class SenseRow(Row):
     uses: int
     trend: str | None
     turned: str | None
+    first_year: int | None
+    first_document: str | None
+    first_sentence: str | None
 
 
 class SenseExampleRow(ExampleRow):
@@ -34,25 +39,68 @@ class SenseExampleRow(ExampleRow):
 class SenseMethods(StudyBase):
     def senses(
         self,
-        word: Word,
+        word: Word | None = None,
         period: Selections = None,
         model: str | None = None,
         unit: str | None = None,
         *,
         periods: Selections = None,
+        top: Count | None = None,
     ) -> Result[SenseRow]:
         """A word's senses, each one's share of each period, and which were gained or lost.
 
         Parameters
         ----------
-        word : a word, a phrase or a concept
+        word : a word, a phrase or a concept; without one, a row for each gained or lost sense of any word
         periods, period : selections to use instead of the study's periods
-        model : a Hugging Face encoder, by name or folder; by default one is learnt from the study
+        model : "auto", a Hugging Face encoder by name or folder, or "none"; the study remembers it
         unit : the column whose values each get one vote; by default the author, else the document
+        top : with no word, how many of the likeliest words to read closely; 200, or 20 with a model
 
         >>> study.senses("mouse").plot("senses.svg")
         """
-        return Result("senses", *self._senses(word, chosen(period) + chosen(periods), model, unit).shares())
+        from wordtide.analysis.senses.encoders import study_model
+        from wordtide.analysis.senses.survey import survey
+
+        inquiry, selections = self.inquiry, chosen(period) + chosen(periods)
+        if word is None:
+            named = [*map(inquiry.periods.named, selections)]
+            return Result("sense_turns", *survey(inquiry, named, study_model(inquiry, model), unit, top))
+        if top:
+            raise SettingError("--top is for the list of all words. Leave out the word, or leave out --top.")
+        return Result("senses", *self._senses(word, selections, model, unit).shares())
+
+    def define_sense(
+        self,
+        word: Word,
+        name: str,
+        *,
+        senses: int | Iterable[int] = (),
+        examples: str | Iterable[str] = (),
+        model: str | None = None,
+        unit: str | None = None,
+    ) -> Result[SenseRow]:
+        """Name a sense, merge several, or define one by examples. The study keeps it, and `senses` follows it.
+
+        Parameters
+        ----------
+        word, model, unit : as for `senses`
+        name : what to call the sense; giving a name again adds to that sense
+        senses : the number that `senses` shows for it; several are merged into one sense
+        examples : sentences that use the word in this sense, or parts of them; three or more are best
+
+        >>> study.define_sense("mouse", "device", examples=["Click the mouse on the screen."])
+        """
+        self._senses(word, [], model, unit).define(name, [*map(int, flat([senses]))], flat([examples]))
+        return self.senses(word, model=model, unit=unit)
+
+    def forget_sense(self, word: Word, name: str | None = None) -> None:
+        """Undo `define_sense` for the sense of this `name`, or for all the senses of the `word`.
+
+        >>> study.define_sense("mouse", "animal", senses=1)
+        >>> study.forget_sense("mouse")
+        """
+        self._senses(word, [], None, None).forget(name)
 
     def sense_examples(
         self,

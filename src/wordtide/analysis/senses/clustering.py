@@ -1,5 +1,8 @@
 """Grouping uses into senses: split a group in two while the halves are distinct, unlike and widespread."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
@@ -20,29 +23,33 @@ _MOST_FITTED, _MOST_DIMENSIONS, _NEIGHBOURS = 1000, 40, 12
 _STARTS, _ROUNDS, _SHRINK = 3, 12, 0.3
 
 
-def induce(vectors: Matrix, books: Integers, apart: float) -> tuple[Integers, Matrix]:
-    """Each use's sense, commonest first from 0, and its likeness to the rest of that sense.
+def induce(vectors: Matrix, books: Integers, apart: float) -> Integers:
+    """Each use's sense, commonest first from 0. `apart` is the least cosine distance between two senses.
 
-    `apart` is the least cosine distance between two senses.
     Dates play no part, so a test of the senses' shares over time is a fair one.
     """
-    senses = np.zeros(len(vectors), np.int64)
-    fewest = max(FEWEST_IN_A_SENSE, SMALLEST_SHARE * len(vectors))
+    return divide(
+        len(vectors), lambda rows, far: best_split(vectors[rows], books[rows], len(vectors), far), apart
+    )
+
+
+def divide(uses: int, split: Callable[[Integers, float], Mask | None], apart: float) -> Integers:
+    """Split the uses, and then each half, for as long as `split` finds two groups among the rows it is given."""
+    senses = np.zeros(uses, np.int64)
     undecided = [0]
     while undecided and senses.max() + 1 < MOST_SENSES:
         rows = np.flatnonzero(senses == undecided[0])
-        second = _best_split(vectors[rows], books[rows], fewest, apart * FURTHER if senses.any() else apart)
+        second = split(rows, apart * FURTHER if senses.any() else apart)
         if second is not None:
             senses[rows[second]] = senses.max() + 1
             undecided += [undecided[0], senses.max()]
         undecided.pop(0)
-    senses = np.argsort(np.argsort(-np.bincount(senses), kind="stable"))[senses]
-    centres = unit(np.eye(senses.max() + 1, dtype=np.float32)[senses].T @ vectors)
-    return senses, np.vecdot(vectors, centres[senses])
+    return np.argsort(np.argsort(-np.bincount(senses), kind="stable"))[senses]
 
 
-def _best_split(vectors: Matrix, books: Integers, fewest: float, apart: float) -> Mask | None:
+def best_split(vectors: Matrix, books: Integers, all_uses: int, apart: float) -> Mask | None:
     """Of the splits that qualify, the one that explains most of the spread."""
+    fewest = max(FEWEST_IN_A_SENSE, SMALLEST_SHARE * all_uses)
     if len(vectors) < max(FEWEST_USES, 2 * fewest):
         return None
     fitted = _fair_sample(books)
@@ -55,20 +62,29 @@ def _best_split(vectors: Matrix, books: Integers, fewest: float, apart: float) -
     for start in points[fitted].T[:_STARTS]:
         direction, bias = _two_groups(points[fitted], start > 0)
         second = points @ direction + bias > 0
-        if any(side.sum() < fewest or not _widespread(books[side], books) for side in (second, ~second)):
+        if min(second.sum(), (~second).sum()) < fewest or not both_widespread(second, books):
             continue
-        one, other = vectors[~second], vectors[second]
-        if _distance(one, other) >= apart and _gap(unsmoothed, second[fitted]) >= GAP:
-            splits.append((second.var() * ((one.mean(0) - other.mean(0)) ** 2).sum(), second))
+        if distance(vectors, second) >= apart and _gap(unsmoothed, second[fitted]) >= GAP:
+            step = vectors[second].mean(0) - vectors[~second].mean(0)
+            splits.append((second.var() * (step**2).sum(), second))
     return max(splits, key=lambda split: split[0])[1] if splits else None
 
 
-def _distance(one: Matrix, other: Matrix) -> float:
+def distance(vectors: Matrix, second: Mask) -> float:
     """The cosine distance of two groups' means. No use meets itself, or small groups would look far apart."""
-    within = [
-        ((group.sum(0) ** 2).sum() - len(group)) / (len(group) * (len(group) - 1)) for group in (one, other)
-    ]
-    return float(1 - one.mean(0) @ other.mean(0) / np.sqrt(np.maximum(within, 1e-6).prod()))
+    members = np.stack([~second, second])
+    sums, sizes = members.astype(np.float32) @ vectors, members.sum(1)
+    within = (np.vecdot(sums, sums) - sizes) / (sizes * (sizes - 1))
+    return float(1 - sums[0] @ sums[1] / sizes.prod() / np.sqrt(np.maximum(within, 1e-6).prod()))
+
+
+def likeness(vectors: Matrix, weights: NDArray[Any], besides: Matrix | float = 0) -> Matrix:
+    """Each use's cosine with each group's weighted sum of the other uses, plus `besides`. A group is a row."""
+    weights = weights.astype(np.float32)
+    sums, own = weights @ vectors + besides, weights.T
+    products = vectors @ sums.T - own
+    lengths = np.sqrt((np.vecdot(sums, sums) - 2 * own * products - own**2).clip(0))
+    return np.asarray(products / lengths.clip(1e-3))
 
 
 def _smoothed(vectors: Matrix, fitted: Integers) -> Matrix:
@@ -98,13 +114,13 @@ def _fair_sample(books: Integers) -> Integers:
     return np.sort(order[allowed][np.lexsort((shuffled[order][allowed], turn[allowed]))[:_MOST_FITTED]])
 
 
-def _widespread(own: Integers, books: Integers) -> bool:
-    """Whether a group is more than one book's habit. Fewer books are asked of a word that has few."""
+def both_widespread(second: Mask, books: Integers) -> bool:
+    """Whether each group is more than one book's habit. Fewer books are asked of a word that has few."""
 
     def worth(some: Integers) -> float:
         return float(len(some) ** 2 / (np.unique(some, return_counts=True)[1] ** 2).sum())
 
-    return worth(own) >= min(max(worth(books) / 4, 1.5), FEWEST_BOOKS)
+    return min(worth(books[second]), worth(books[~second])) >= min(max(worth(books) / 4, 1.5), FEWEST_BOOKS)
 
 
 def _discriminant(points: Matrix, second: NDArray[np.floating]) -> tuple[Matrix, float]:

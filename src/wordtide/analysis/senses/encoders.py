@@ -11,7 +11,7 @@ import polars as pl
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses.contextual import ContextualEncoder, Quote
 from wordtide.analysis.senses.predictor import APART, Predictor, learn, unit
-from wordtide.analysis.senses.usages import StudyUsages, unskipped
+from wordtide.analysis.senses.usages import StudyUsages, TypedUsages, unskipped
 from wordtide.corpus.opening import editing
 from wordtide.corpus.periods import sample
 from wordtide.jobs import Executor
@@ -98,7 +98,7 @@ class StudyEncoder:
 
     @property
     def most_uses(self) -> int:
-        return 600 if self.contextual else 50_000
+        return 500 if self.contextual else 50_000
 
     @property
     def apart(self) -> float:
@@ -108,9 +108,15 @@ class StudyEncoder:
         """A unit vector for each use. The uses must be grouped by word."""
         usages = StudyUsages(self.inquiry, found)
         if self.contextual is None:
-            return self._predictor.encode(usages)
+            return self.predictor.encode(usages)
         words = by_word(usages.quotes().with_columns(found["word"]))
         return standardised(self._read(self.contextual, words), self._reference(self.contextual))
+
+    def of_quotes(self, quotes: list[Quote]) -> Matrix:
+        """A unit vector for each sentence, which need not be in the study."""
+        if self.contextual is None:
+            return self.predictor.encode(TypedUsages(self.inquiry.texts.lexicon, quotes))
+        return standardised(self._read(self.contextual, [quotes]), self._reference(self.contextual))
 
     def _read(self, encoder: ContextualEncoder, words: list[list[Quote]]) -> Matrix:
         def read(quotes: Sequence[Quote]) -> Matrix:
@@ -138,7 +144,7 @@ class StudyEncoder:
         return inquiry.results.table("reference", encoder.key, make)["use"].to_numpy()
 
     @cached_property
-    def _predictor(self) -> Predictor:
+    def predictor(self) -> Predictor:
         inquiry, vectors = self.inquiry, self.inquiry.models.pooled()
 
         def make() -> pl.DataFrame:

@@ -87,7 +87,7 @@ def _scores(
             for uses in some.with_row_index("use").partition_by("word"):
                 own = vectors[uses["use"].to_numpy()]
                 books = uses["book"].to_numpy()
-                values = indicators(induce(own, books, encoder.apart)[0]) if measure == "jsd" else own
+                values = indicators(induce(own, books, encoder.apart)) if measure == "jsd" else own
                 if (votes := Votes.of(values, uses)).suffice:
                     rows.append((uses["word"][0], *_size(measure, votes), votes.p()))
                 advance(1)

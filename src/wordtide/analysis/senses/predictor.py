@@ -4,6 +4,7 @@ It learns from the study's own text. Two uses get like vectors when the same wor
 so what sets senses apart is what sets different words apart.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -62,6 +63,15 @@ class Predictor:
         batches = np.array_split(around, 1 + len(around) // _BATCH)
         guesses = [self.guess(_features(batch, table, weights)) for batch in batches]
         return unit(np.concatenate(guesses) - self.usual)
+
+    def encode_stream(self, stream: Stream, places: Integers) -> Iterator[tuple[slice, Matrix]]:
+        """The uses at these places in a stream, a batch at a time."""
+        rows = np.array([self.vectors.index.get(word, -1) for word in stream.words] + [-1])
+        table, weights = self.lookup(np.arange(len(self.vectors.words)))
+        for start in range(0, len(places), _BATCH):
+            batch = slice(start, start + _BATCH)
+            guesses = self.guess(_features(rows[windows(stream, places[batch])], table, weights))
+            yield batch, unit(guesses - self.usual)
 
     def guess(self, features: Matrix) -> Matrix:
         return np.asarray((features @ self.hidden).clip(0) @ self.output)

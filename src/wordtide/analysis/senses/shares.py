@@ -12,6 +12,8 @@ from wordtide.settings import LEVEL
 RARE = 0.15
 """The most that an absent sense may hold, because some uses are always put in the wrong sense."""
 GROWTH = 3
+RISE = 1.5
+"""Its uses per word of text must follow, or a sense would be lost whenever another outgrew it."""
 SHARES = {
     "sense": pl.Int64,
     "period": pl.String,
@@ -24,12 +26,16 @@ SHARES = {
 }
 
 
-def shares(found: pl.DataFrame, senses: int, labels: Sequence[str]) -> pl.DataFrame:
-    """A row for every sense and period. `found` has each use's sense (from 1), period, unit and book."""
+def shares(found: pl.DataFrame, senses: int, periods: Sequence[tuple[str, int]]) -> pl.DataFrame:
+    """A row for every sense and period. `periods` holds each one's label and tokens.
+
+    `found` has each use's sense (from 1), period, unit, book and weight, which is the uses that it stands for.
+    """
+    labels, tokens = zip(*periods, strict=True)
     rows = []
     for sense in range(1, senses + 1):
-        marked = found.select("period", "unit", "book", own=pl.col("sense") == sense)
-        trend, cut = _trend(marked, senses) if senses > 1 else (None, 0)
+        marked = found.select("period", "unit", "book", "weight", own=pl.col("sense") == sense)
+        trend, cut = _trend(marked, senses, tokens) if senses > 1 else (None, 0)
         for number, label in enumerate(labels):
             uses = marked.filter(period=number)
             share = (None,) * 3 if uses.is_empty() else _share(uses) if senses > 1 else (1.0,) * 3
@@ -51,17 +57,20 @@ def _share(uses: pl.DataFrame) -> tuple[float, float, float]:
     return share, float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
 
 
-def _trend(marked: pl.DataFrame, senses: int) -> tuple[str | None, int]:
+def _trend(marked: pl.DataFrame, senses: int, tokens: Sequence[int]) -> tuple[str | None, int]:
     """Cut the periods where the sense is rare on one side and most clearly commoner on the other."""
     own = marked["own"].to_numpy().astype(float)[:, None]
     cuts = marked["period"].unique().sort()[1:]
-    turns = []
+    uses, turns = own[:, 0] * marked["weight"].to_numpy(), []
     for cut in cuts:
         votes = Votes.of(own, marked, cut)
         if not votes.suffice:
             continue
         before, after = (votes.mean(side).item() for side in (0, 1))
-        if min(before, after) <= min(RARE, max(before, after) / GROWTH):
+        late = marked["period"].to_numpy() >= cut
+        rates = uses[~late].sum() / sum(tokens[:cut]), uses[late].sum() / sum(tokens[cut:])
+        scarce, ample = rates if after > before else rates[::-1]
+        if min(before, after) <= min(RARE, max(before, after) / GROWTH) and ample >= RISE * scarce:
             clarity = (after - before) ** 2 / (1 / np.bincount(votes.sides, votes.weights)).sum()
             turns.append((clarity, cut, "gained" if after > before else "lost", votes))
     if not turns:

@@ -4,30 +4,39 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.senses import labels
-from wordtide.analysis.senses.clustering import FEWEST_USES, induce
+from wordtide.analysis.senses import stated
+from wordtide.analysis.senses.assigning import assign, history
+from wordtide.analysis.senses.attestation import first_uses
 from wordtide.analysis.senses.encoders import StudyEncoder
 from wordtide.analysis.senses.shares import shares
-from wordtide.analysis.senses.usages import StudyUsages, evenly, members, with_units
+from wordtide.analysis.senses.usages import StudyUsages, members, with_units
 from wordtide.analysis.words.examples import cited
-from wordtide.corpus.concordance import USES
 from wordtide.corpus.periods import Period
 from wordtide.corpus.queries import Asked
 from wordtide.errors import SettingError, StudyError
-from wordtide.facts import Answer
+from wordtide.facts import Answer, Note
 
 _READABLE = (50, 300)
 """A typical sentence of this many characters is shown before a scrap or a whole page."""
 _CANDIDATES = 8
 
 
+def shown_periods(inquiry: Inquiry, chosen: Sequence[Period]) -> Sequence[Period]:
+    """Automatic periods leave out thin years, and those may be the ones that a sense is missing from."""
+    automatic = not inquiry.plan.periods and not inquiry.plan.every
+    periods = chosen or (history(inquiry) if automatic else inquiry.periods.countable)
+    if not any(period.tokens for period in periods):
+        named = ", ".join(period.label for period in periods)
+        raise StudyError(f"There is no text in {named}. `wordtide stats --by year` shows where there is.")
+    return periods
+
+
 @dataclass(frozen=True)
 class Senses:
-    """One word's senses. They are found in all the study's periods, whichever of them are asked about."""
+    """One word's senses. They are found in the whole history, whichever periods are asked about."""
 
     inquiry: Inquiry
     query: Asked
@@ -39,10 +48,14 @@ class Senses:
         """A row for every sense and period."""
         assigned, notes = self._assigned
         found, on_units = with_units(self.inquiry, assigned, self._periods, self.unit)
-        names = assigned.select("word", "sense", "label").unique()
-        table = shares(found, len(names), [period.label for period in self._periods])
-        table = names.join(table, on="sense", maintain_order="right")
-        return Answer(table, [*_verdict(table), *notes, *on_units])
+        table = shares(found, len(self._names), [(period.label, period.tokens) for period in self._periods])
+        firsts = first_uses(assigned.with_columns(self.inquiry.texts.documents["year"][assigned["row"]]))
+        attested = cited(self.inquiry, firsts).select(
+            firsts["sense"], first_year="year", first_document="document", first_sentence="sentence"
+        )
+        table = self._names.join(table, on="sense", maintain_order="right")
+        table = table.join(attested, on="sense", how="left", maintain_order="left")
+        return Answer(table, [*_verdict(table, bool(self._stated)), *notes, *on_units])
 
     def uses(self) -> Answer:
         """Every use that was read, with its sense, by period and document."""
@@ -52,10 +65,8 @@ class Senses:
 
     def examples(self, sense: int | None, top: int) -> Answer:
         """The most typical sentences of each sense, from as many different authors as there are."""
-        senses = self._assigned.table["sense"].n_unique()
-        if sense is not None and not 1 <= sense <= senses:
-            known = f"senses 1 to {senses}" if senses > 1 else "only sense 1"
-            raise SettingError(f'There is no sense {sense}: "{self.query}" has {known}. Choose from those.')
+        if sense is not None:
+            self._check(sense)
         found = self._placed.filter(sense=sense) if sense else self._placed
         place = pl.int_range(pl.len())
         ranked = found.sort("sense", -pl.col("typicality"), maintain_order=True)
@@ -65,13 +76,47 @@ class Senses:
         table = table.unique("sentence", keep="first", maintain_order=True)
         return Answer(table.sort("sense", awkward, maintain_order=True).filter(place.over("sense") < top), [])
 
+    def define(self, name: str, numbers: Sequence[int], examples: Sequence[str]) -> None:
+        """Keep in the study one sense of this name, made of the numbered senses and the examples."""
+        if not name.strip() or not (numbers or examples):
+            raise SettingError(
+                "A sense needs a name, and --sense with its number or --example with a sentence."
+            )
+        for number in numbers:
+            self._check(number)
+        assigned, senses = self._assigned.table, list(self._stated)
+        quotes = StudyUsages(self.inquiry, assigned).quotes()
+        if numbers:
+            # A number means nothing after the next training, so every found sense is kept by its sentences.
+            for number in range(len(senses) + 1, len(self._names) + 1):
+                own = quotes.filter(assigned["sense"] == number).rows()
+                senses.append(stated.Stated(None, [stated.spread(own)]))
+        shown = [quote for text in examples for quote in stated.quotes_of(text, self._word[0], quotes.rows())]
+        senses = stated.with_sense(senses, name.strip(), [number - 1 for number in numbers], shown)
+        stated.save(self.inquiry.corpus.folder, self._word[0], senses)
+
+    def forget(self, name: str | None) -> None:
+        """Drop the sense of this name, or all that was stated about the word."""
+        names = [sense.name for sense in self._stated if sense.name]
+        if not names or (name and name not in names):
+            defined = f"Choose from: {', '.join(names)}." if names else "None has been defined."
+            raise SettingError(f'"{self._word[0]}" has no such sense to forget. {defined}')
+        # Its uses would otherwise go to a rival, so a sense that was found only loses its name.
+        kept = [
+            s if s.name != name else stated.Stated(None, s.found)
+            for s in self._stated
+            if s.name != name or s.found
+        ]
+        stated.save(self.inquiry.corpus.folder, self._word[0], kept if name and len(names) > 1 else [])
+
+    def _check(self, sense: int) -> None:
+        if not 1 <= sense <= len(self._names):
+            known = f"senses 1 to {len(self._names)}" if len(self._names) > 1 else "only sense 1"
+            raise SettingError(f'There is no sense {sense}: "{self.query}" has {known}. Choose from those.')
+
     @cached_property
     def _periods(self) -> Sequence[Period]:
-        periods = self.chosen or self.inquiry.periods.countable
-        if not any(period.tokens for period in periods):
-            named = ", ".join(period.label for period in periods)
-            raise StudyError(f"There is no text in {named}. `wordtide stats --by year` shows where there is.")
-        return periods
+        return shown_periods(self.inquiry, self.chosen)
 
     @cached_property
     def _placed(self) -> pl.DataFrame:
@@ -80,56 +125,57 @@ class Senses:
 
     def _cite(self, found: pl.DataFrame) -> pl.DataFrame:
         period = pl.Series("period", [period.label for period in self._periods]).gather(found["period"])
-        return pl.DataFrame([found["sense"], period]).hstack(cited(self.inquiry.texts, found))
+        return pl.DataFrame([found["sense"], period]).hstack(cited(self.inquiry, found))
+
+    @cached_property
+    def _word(self) -> tuple[str, list[Note]]:
+        (word, *others), notes = self.inquiry.texts.words([self.query])
+        if others:
+            notes = [f'"{self.query}" also matches {", ".join(others[:5])}. These senses are of "{word}".']
+        return word, notes
+
+    @cached_property
+    def _stated(self) -> list[stated.Stated]:
+        return stated.load(self.inquiry.corpus.folder).get(self._word[0], [])
+
+    @cached_property
+    def _names(self) -> pl.DataFrame:
+        """word, sense and label. A stated sense is listed even when it has no uses."""
+        word, labels = self._word[0], dict(self._assigned.table.select("sense", "label").unique().rows())
+        for number, sense in enumerate(self._stated, 1):
+            labels[number] = sense.name or labels.get(number, word)
+        return pl.DataFrame({"word": word, "sense": list(labels), "label": list(labels.values())}).sort(
+            "sense"
+        )
 
     @cached_property
     def _assigned(self) -> Answer:
         inquiry, encoder = self.inquiry, StudyEncoder.named(self.inquiry, self.model)
-        (word, *others), notes = inquiry.texts.words([self.query])
-        if others:
-            notes = [f'"{self.query}" also matches {", ".join(others[:5])}. These senses are of "{word}".']
-        periods = inquiry.periods.countable
+        word, notes, periods = self._word[0], list(self._word[1]), history(inquiry)
         if len(members(inquiry, self._periods).join(members(inquiry, periods), on="row", how="anti")):
             periods = [inquiry.periods.named("all")]
             notes.append(
                 "The selection reaches outside the study's periods, so senses come from all the text."
             )
-        key = (word, encoder.key, self.unit, [period.key for period in periods])
+        key = (word, encoder.key, self.unit, periods, self._stated)
         table, remarks = inquiry.results.answer(
-            "senses", key, lambda: _assign(encoder, word, periods, self.unit)
+            "senses", key, lambda: assign(encoder, word, periods, self.unit, self._stated)
         )
         return Answer(table, notes + remarks)
 
 
-def _assign(encoder: StudyEncoder, word: str, periods: Sequence[Period], unit: str | None) -> Answer:
-    inquiry = encoder.inquiry
-    every, _ = with_units(inquiry, inquiry.texts.uses([word]), periods, unit)
-    every = every.unique(list(USES), keep="first", maintain_order=True)
-    if len(every) < FEWEST_USES:
-        raise StudyError(
-            f'"{word}" has too few uses to tell senses apart: {len(every)} in the study\'s periods, and '
-            f"{FEWEST_USES} are needed. Read them with `wordtide examples`, add text, or train with --lemmas."
-        )
-    found = evenly(every, encoder.most_uses, inquiry.plan.training.seed)
-    senses, typicality = induce(encoder.vectors(found), found["book"].to_numpy(), encoder.apart)
-    found = found.with_columns(sense=senses + 1, typicality=typicality.astype(np.float64))
-    near = StudyUsages(inquiry, found).surroundings(labels.WIDTH)
-    names = labels.labels(found, near, inquiry.corpus.vocabulary(inquiry.plan.wording))
-    label = pl.col("sense").replace_strict(names, default=word, return_dtype=pl.String)
-    sampled = f"{len(found):,} of the {len(every):,} uses were read, drawn evenly over periods and texts."
-    return Answer(
-        found.select(*USES, "sense", "typicality", source="book", label=label),
-        [sampled] * (len(found) < len(every)),
-    )
-
-
-def _verdict(table: pl.DataFrame) -> list[str]:
+def _verdict(table: pl.DataFrame, is_stated: bool) -> list[str]:
     senses = table.unique("sense", maintain_order=True)
-    if len(senses) == 1:
-        return [f'"{senses["word"][0]}" has one sense: its uses fall into no distinct groups.']
-    turns = [
-        f"Sense {row['sense']} ({row['label']}) was {row['trend']} from {row['turned']} on."
-        for row in senses.drop_nulls("trend").iter_rows(named=True)
+    word = senses["word"][0]
+    if len(senses) == 1 and not is_stated:
+        return [f'"{word}" has one sense: its uses fall into no distinct groups.']
+    notes = [
+        f'The senses of "{word}" are as you defined them.'
+        if is_stated
+        else f'"{word}" has {len(senses)} senses.'
     ]
-    steady = ["None is shown to have been gained or lost."] * (len(table) > len(senses))
-    return [f'"{senses["word"][0]}" has {len(senses)} senses.', *(turns or steady)]
+    for row in senses.drop_nulls("trend").iter_rows(named=True):
+        notes.append(f"Sense {row['sense']} ({row['label']}) was {row['trend']} from {row['turned']} on.")
+    if len(notes) == 1 and len(table) > len(senses):
+        notes.append("None is shown to have been gained or lost.")
+    return notes

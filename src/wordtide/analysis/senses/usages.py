@@ -10,7 +10,7 @@ import polars as pl
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.units import choose_units, unit_column
 from wordtide.corpus import concordance
-from wordtide.corpus.lexicon import JOINER
+from wordtide.corpus.lexicon import JOINER, Lexicon
 from wordtide.corpus.periods import Period
 from wordtide.facts import Note
 
@@ -20,9 +20,6 @@ _WORDS_AT_ONCE = 100
 class Usages(Protocol):
     def __len__(self) -> int: ...
 
-    def quotes(self) -> pl.DataFrame:
-        """A row for each use: left, match, right."""
-
     def surroundings(self, width: int) -> pl.DataFrame:
         """A row for each word near a use, other than the word itself: use, offset, word. Sorted so."""
 
@@ -31,12 +28,13 @@ class Usages(Protocol):
 class StudyUsages:
     inquiry: Inquiry
     found: pl.DataFrame
-    """As `Inquiry.uses` gives them for all of `Inquiry.documents`."""
+    """As `Texts.uses` gives them."""
 
     def __len__(self) -> int:
         return len(self.found)
 
     def quotes(self) -> pl.DataFrame:
+        """A row for each use: left, match, right."""
         return concordance.quote(self.inquiry.corpus, self.found, self.inquiry.texts.documents)
 
     def surroundings(self, width: int) -> pl.DataFrame:
@@ -44,9 +42,31 @@ class StudyUsages:
         near = concordance.surroundings(
             inquiry.corpus, inquiry.plan.wording, self.found, inquiry.texts.documents, width
         )
-        own = self.found["word"].gather(near["use"])
+        own = self.found["member"].gather(near["use"])
         in_phrase = own.str.replace_all(JOINER, " ").str.split(" ").list.contains(near["word"])
         return near.filter((near["word"] != own) & ~in_phrase)
+
+
+@dataclass(frozen=True)
+class TypedUsages:
+    """Sentences that the study need not hold, read in its wording."""
+
+    lexicon: Lexicon
+    given: Sequence[tuple[str, str, str]]
+
+    def __len__(self) -> int:
+        return len(self.given)
+
+    def surroundings(self, width: int) -> pl.DataFrame:
+        lefts, rights = (self.lexicon.parts([quote[side] for quote in self.given]) for side in (0, 2))
+        rows = []
+        for use, (left, right) in enumerate(zip(lefts, rights, strict=True)):
+            before = left[-width:]
+            rows += [(use, offset, word) for offset, word in enumerate(before, -len(before))]
+            rows += [(use, offset, word) for offset, word in enumerate(right[:width], 1)]
+        near = pl.DataFrame(rows, {"use": pl.Int64, "offset": pl.Int64, "word": pl.String}, orient="row")
+        forms = near.select("word", form="word", lemma=pl.lit(None, pl.String))
+        return near.with_columns(self.lexicon.words(forms))
 
 
 def unskipped(inquiry: Inquiry, found: pl.DataFrame) -> pl.DataFrame:
@@ -56,7 +76,7 @@ def unskipped(inquiry: Inquiry, found: pl.DataFrame) -> pl.DataFrame:
 
 
 def members(inquiry: Inquiry, periods: Sequence[Period]) -> pl.DataFrame:
-    """Each period's documents: row (in `Inquiry.documents`) and period (a number). Periods may overlap."""
+    """Each period's documents: row (in `Texts.documents`) and period (a number). Periods may overlap."""
     rows = inquiry.texts.documents.select("id", row=pl.int_range(pl.len()))
     placed = pl.concat(
         period.documents.select("id", period=pl.lit(number, pl.Int64))

@@ -1,0 +1,108 @@
+"""Giving each use of a word its sense: one that is found, or one that the user has stated."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from wordtide.analysis.inquiry import Inquiry
+from wordtide.analysis.senses import dated, labels
+from wordtide.analysis.senses.clustering import FEWEST_USES, likeness
+from wordtide.analysis.senses.encoders import StudyEncoder
+from wordtide.analysis.senses.stated import Stated, nearest
+from wordtide.analysis.senses.usages import StudyUsages, evenly, unskipped, with_units
+from wordtide.corpus.concordance import USES
+from wordtide.corpus.periods import Period
+from wordtide.corpus.selection import span_label
+from wordtide.errors import StudyError
+from wordtide.facts import Answer, Note
+from wordtide.statistics.arrays import Integers, Matrix
+
+
+class TooFewUses(StudyError):
+    """A word whose senses cannot be told apart."""
+
+
+def history(inquiry: Inquiry) -> list[Period]:
+    """The study's periods and, if they are spans in order, the dated text before, between and after them."""
+    periods = inquiry.periods.countable
+    starts = [period.documents["year"].min() for period in periods]
+    if None in starts or any(period.is_group for period in periods) or not pl.Series(starts).is_sorted():
+        return periods
+    inside = pl.concat(period.documents.select("id") for period in periods)
+    rest = inquiry.texts.documents.join(inside, on="id", how="anti", maintain_order="left").drop_nulls("year")
+    slots = pl.Series(starts).search_sorted(rest["year"], side="right")
+    whole = []
+    for slot in range(len(periods) + 1):
+        between = rest.filter(slots == slot)
+        if between["tokens"].sum():
+            years = between["year"].sort()
+            whole.append(Period(span_label(years[0], years[-1]), between))
+        whole += periods[slot : slot + 1]
+    return whole
+
+
+def assign(
+    encoder: StudyEncoder, word: str, periods: Sequence[Period], unit: str | None, stated: Sequence[Stated]
+) -> Answer:
+    """A row for each use that is read, with its sense (from 1), that sense's label, and how well it fits.
+
+    `weight` is the number of uses that it stands for, and `source` its author or document.
+    """
+    inquiry = encoder.inquiry
+    placed, _ = with_units(inquiry, inquiry.texts.uses([word]), periods, unit)
+    placed = placed.unique(list(USES), keep="first", maintain_order=True)
+    every = unskipped(inquiry, placed)
+    if len(every) < FEWEST_USES:
+        raise TooFewUses(
+            f'"{word}" has too few uses to tell senses apart: {len(every)} in the study\'s periods, and '
+            f"{FEWEST_USES} are needed. Read them with `wordtide examples`, add text, or train with --lemmas."
+        )
+    counted = every.with_columns(weight=pl.len().over("period"))
+    found = evenly(counted, encoder.most_uses, inquiry.plan.training.seed)
+    vectors = encoder.vectors(found)
+    senses = (
+        _as_stated(encoder, found, vectors, stated) if stated else dated.induce(vectors, found, encoder.apart)
+    )
+
+    own = senses[:, None] == np.arange(senses.max() + 1)
+    fits = likeness(vectors, own.T).astype(float)
+    found = found.with_columns(
+        sense=senses + 1,
+        typicality=fits[own],
+        margin=fits[own] - np.where(own, -1, fits).max(1),
+        weight=pl.col("weight") / pl.len().over("period"),
+    )
+    near = StudyUsages(inquiry, found).surroundings(labels.WIDTH)
+    names = labels.labels(found, near, inquiry.corpus.vocabulary(inquiry.plan.wording))
+    label = pl.col("sense").replace_strict(names, default=word, return_dtype=pl.String)
+    notes: list[Note] = []
+    if skipped := len(placed) - len(every):
+        notes.append(
+            f"Left out, being in a copied sentence, a notice or another language: {skipped:,} of the uses."
+        )
+    if len(found) < len(every):
+        notes.append(
+            f"{len(found):,} of the {len(every):,} uses were read, drawn evenly over periods and texts."
+        )
+    columns = [*USES, "member", "sense", "typicality", "margin", "weight"]
+    return Answer(found.select(*columns, source="book", label=label), notes)
+
+
+def _as_stated(
+    encoder: StudyEncoder, found: pl.DataFrame, vectors: Matrix, stated: Sequence[Stated]
+) -> Integers:
+    """A lone stated sense has the word's other uses as its rival."""
+    quotes = StudyUsages(encoder.inquiry, found).quotes().rows()
+    known = dict(zip(quotes, vectors, strict=True))
+    groups = [(number, group) for number, sense in enumerate(stated) for group in sense.groups]
+    if unread := sorted({quote for _, group in groups for quote in group} - known.keys()):
+        known.update(zip(unread, encoder.of_quotes(unread), strict=True))
+    owners = [number for number, _ in groups]
+    examples = [np.stack([known[quote] for quote in group]) for _, group in groups]
+    if len(stated) == 1 and not stated[0].found:
+        owners.append(1)
+        examples.append(vectors)
+    senses = np.array(owners)[nearest(vectors, examples)]
+    chosen = {quote: number for number, sense in enumerate(stated) for quote in sense.examples}
+    return np.array([chosen.get(quote, sense) for quote, sense in zip(quotes, senses, strict=True)])

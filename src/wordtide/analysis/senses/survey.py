@@ -1,0 +1,143 @@
+"""The gained and lost senses of a whole corpus: a quick look at every word, then a close one at the likeliest."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from wordtide.analysis.changes.kinds import word_kinds
+from wordtide.analysis.inquiry import Inquiry
+from wordtide.analysis.senses import stated
+from wordtide.analysis.senses.assigning import TooFewUses
+from wordtide.analysis.senses.clustering import FEWEST_IN_A_SENSE
+from wordtide.analysis.senses.dated import MOST_CUTS
+from wordtide.analysis.senses.encoders import StudyEncoder
+from wordtide.analysis.senses.tracking import Senses, shown_periods
+from wordtide.corpus.periods import Period, sample
+from wordtide.corpus.queries import Term
+from wordtide.corpus.stream import Stream
+from wordtide.errors import StudyError
+from wordtide.facts import Answer, Note
+from wordtide.progress import task
+from wordtide.statistics.arrays import Floats, Integers
+
+MOST_WORDS, MOST_WORDS_WITH_A_MODEL = 200, 20
+LEAST_MOVE = 0.015
+"""The squared distance that a word's mean vector moves when a sense comes to hold about a fifth of its uses."""
+TURNS = {
+    "word": pl.String,
+    "sense": pl.Int64,
+    "label": pl.String,
+    "trend": pl.String,
+    "turned": pl.String,
+    "share_from": pl.Float64,
+    "share_to": pl.Float64,
+    "first_year": pl.Int64,
+    "first_document": pl.String,
+    "first_sentence": pl.String,
+}
+_TOKENS, _USES_IN_A_PERIOD, _PASSAGE = 20_000_000, 40, 300
+_NOISE = 0.4
+"""Times the sum of 1 / uses on the two sides, this is about two standard errors of a move."""
+
+
+def survey(
+    inquiry: Inquiry, chosen: Sequence[Period], model: str | None, unit: str | None, top: int | None
+) -> Answer:
+    """A row of `TURNS` for each such sense of the `top` likeliest words, as `Senses` gives it for the word."""
+    periods = [period for period in shown_periods(inquiry, chosen) if period.tokens]
+    if len(periods) < 2:
+        raise StudyError(
+            f"Only {periods[0].label} holds text, and a sense is gained or lost between two periods. "
+            "Name two with --periods, or name a word to see its senses."
+        )
+    moves = inquiry.results.table("moves", periods, lambda: _moves(inquiry, periods))
+    likely = moves.filter(pl.col("move") >= LEAST_MOVE)["word"].to_list()
+    most = top or (MOST_WORDS_WITH_A_MODEL if model else MOST_WORDS)
+    defined = [word for word in stated.load(inquiry.corpus.folder) if word in moves["word"]]
+    words = list(dict.fromkeys(likely[:most] + defined))
+    tables = [pl.DataFrame(schema=TURNS)]
+    with task("Finding senses", len(words)) as advance:
+        for word in words:
+            with suppress(TooFewUses):
+                tables.append(_turns(Senses(inquiry, Term.of(word), chosen, model, unit).shares().table))
+            advance(1)
+    table = pl.concat(tables)
+    notes: list[Note] = [
+        f"Of {len(moves):,} words, {len(words):,} were read closely, and {table['word'].n_unique():,} of those "
+        f"gained or lost a sense between {periods[0].label} and {periods[-1].label}. Names and numbers are left out."
+    ]
+    if len(likely) > most:
+        notes.append(f"{len(likely) - most:,} more words moved less. --top {len(likely)} reads them too.")
+    return Answer(table, notes)
+
+
+def _turns(shares: pl.DataFrame) -> pl.DataFrame:
+    after = (pl.col("period") == pl.col("turned")).cum_max().over("sense")
+    turned = shares.drop_nulls("trend").with_columns(after=after)
+    part = (pl.sum("uses") / pl.col("all").sum()).alias("share")
+    totals = shares.group_by("period").agg(all=pl.sum("uses"))
+    sides = turned.join(totals, on="period").group_by("sense", "after").agg(part)
+    for name, side in (("share_from", False), ("share_to", True)):
+        turned = turned.join(
+            sides.filter(after=side).select("sense", pl.col("share").alias(name)), on="sense"
+        )
+    return turned.unique("sense").sort("trend", "sense").select(*TURNS).cast(pl.Schema(TURNS))
+
+
+def _moves(inquiry: Inquiry, periods: Sequence[Period]) -> pl.DataFrame:
+    """Each ordinary word with the least that its mean vector is likely to have moved at some cut, largest first."""
+    predictor = StudyEncoder(inquiry, None).predictor
+    runs = np.array_split(np.arange(len(periods)), min(len(periods), MOST_CUTS + 1))
+    parts = [
+        sample(pl.concat(periods[place].documents for place in run), _TOKENS // len(runs)).with_columns(
+            __run=number
+        )
+        for number, run in enumerate(runs)
+    ]
+    documents = pl.concat(parts).unique("id", keep="first", maintain_order=True)
+    stream = inquiry.texts.stream(documents.drop("__run"))
+    run_of_token = np.repeat(
+        documents["__run"].to_numpy(), np.diff(stream.sentence_starts[stream.document_starts])
+    )
+    cells = stream.ids.astype(np.int64) * len(runs) + run_of_token
+    ordinary = (word_kinds(stream, inquiry.corpus.language)[0] == "word").to_numpy()
+    wanted = ordinary & (stream.counts >= 5 * FEWEST_IN_A_SENSE)
+    places = _drawn(stream, cells, wanted, inquiry.plan.training.seed)
+
+    kept = np.flatnonzero(wanted)
+    cells = np.searchsorted(kept, stream.ids[places]) * len(runs) + run_of_token[places]
+    sums = np.zeros((len(kept) * len(runs), predictor.output.shape[1]), np.float32)
+    with task("Looking at every word", len(places)) as advance:
+        for batch, vectors in predictor.encode_stream(stream, places):
+            present, own = np.unique(cells[batch], return_inverse=True)
+            sums[present] += (
+                sparse.coo_array((np.ones(len(own), np.float32), (own, np.arange(len(own))))) @ vectors
+            )
+            advance(len(own))
+    counts = np.bincount(cells, minlength=len(sums)).reshape(len(kept), len(runs))
+    moves = _largest_move(sums.reshape(len(kept), len(runs), sums.shape[1]).astype(float), counts)
+    table = pl.DataFrame({"word": pl.Series(stream.words, dtype=pl.String).gather(kept), "move": moves})
+    return table.sort("move", "word", descending=[True, False])
+
+
+def _drawn(stream: Stream, cells: Integers, wanted: np.ndarray, seed: int) -> Integers:
+    """The places of a few uses of each wanted word in each period, and of only one in any passage."""
+    chance = _USES_IN_A_PERIOD / np.bincount(cells).clip(1)
+    drawn = np.random.default_rng(seed).random(len(cells), np.float32) < chance[cells]
+    places = np.flatnonzero(drawn & wanted[stream.ids])
+    _, first = np.unique(places // _PASSAGE * len(wanted) + stream.ids[places], return_index=True)
+    return places[first]
+
+
+def _largest_move(sums: Floats, counts: Integers) -> Floats:
+    """Axis 0 is the word and axis 1 the period. No use meets itself, or rare words would seem to move most."""
+    before, early = sums.cumsum(1)[:, :-1], counts.cumsum(1)[:, :-1]
+    after, late = sums.sum(1, keepdims=True) - before, counts.sum(1, keepdims=True) - early
+    testable = np.minimum(early, late) >= FEWEST_IN_A_SENSE
+    early, late = early.clip(2), late.clip(2)
+    within = sum((np.vecdot(s, s) - n) / (n * (n - 1)) for s, n in ((before, early), (after, late)))
+    move = within - 2 * np.vecdot(before, after) / (early * late) - _NOISE * (1 / early + 1 / late)
+    return np.asarray(np.where(testable, move, 0).max(1))
