@@ -39,7 +39,7 @@ def induce(vectors: Matrix, found: pl.DataFrame, apart: float) -> Integers:
         sides = dict(_sides(uses))
         if second is not None and any(_turn(second, weights) for weights in sides.values()):
             return second
-        dated = _dated_split(own, uses, sides, apart * NEARER)
+        dated = _dated_split(own, uses, sides, apart * NEARER, found["period"].to_numpy())
         return second if dated is None else dated
 
     return clustering.divide(len(vectors), split, apart)
@@ -65,12 +65,19 @@ def _turn(second: Mask, weights: Floats) -> float:
     )
 
 
-def _dated_split(vectors: Matrix, found: pl.DataFrame, sides: dict[int, Floats], apart: float) -> Mask | None:
+def _dated_split(
+    vectors: Matrix, found: pl.DataFrame, sides: dict[int, Floats], apart: float, periods: Integers
+) -> Mask | None:
+    """`periods` is that of every use of the word, and not only of the uses that are to be split."""
     splits = []
     for cut, weights in sides.items():
+        whole = np.bincount(periods >= cut)
         for second in _groupings(vectors, weights):
+            counts = np.bincount(2 * second + (weights > 0), minlength=4).reshape(2, 2)
+            if (counts / whole).max(1).min() < RARE:
+                continue
             if (turn := _turn(second, weights)) and (far := clustering.distance(vectors, second)) >= apart:
-                splits.append(_Split(turn * far, cut, second))
+                splits.append(_Split(turn * far**2, cut, second))
     books = found["book"].to_numpy()
     for split in sorted(splits, key=lambda split: -split.clarity):
         if clustering.both_widespread(split.second, books):
