@@ -2,55 +2,39 @@
 
 python benchmarks/senses.py merged STUDY SELECTION [--seed N]    pairs of words written as one
 python benchmarks/senses.py word STUDY WORD...                   the time for a word not asked about before
-python benchmarks/senses.py model DWUG NAME [--uses N]           against a plain transformers loop
+python benchmarks/senses.py examples DWUG [--uses N]             senses defined by three examples each
+python benchmarks/senses.py reading STUDY FROM TO                the time for the second reading
 """
 
 import time
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from cyclopts import App
 from numpy.typing import NDArray
-from scipy import stats
 
 from wordtide import Study
 from wordtide.analysis.senses import predictor
-from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.contextual import ContextualEncoder
-from wordtide.analysis.senses.measures import distance
+from wordtide.analysis.senses.dated import induce
+from wordtide.analysis.senses.meaning import second_reading
 from wordtide.analysis.senses.shares import shares
+from wordtide.analysis.senses.stated import nearest
 from wordtide.analysis.units import choose_units
 from wordtide.corpus.periods import sample
-from wordtide.corpus.stream import Stream
 from wordtide.embed.models import adapted
 from wordtide.embed.train import train
 from wordtide.evaluate.controls import random_split
-from wordtide.evaluate.dwug import adjusted_rand
+from wordtide.evaluate.dwug import adjusted_rand, drawn, read_with
 from wordtide.evaluate.dwug_files import read_uses
 from wordtide.evaluate.planting import document_counts, document_of_tokens, draw_pairs, plant
 from wordtide.settings import Training
 
 PAIRS, TOKENS = 100, 8_000_000
+SHOWN, FEWEST, DRAWS = 3, 5, 20
 app = App(result_action="return_none")
-
-
-@dataclass(frozen=True)
-class StreamUsages:
-    stream: Stream
-    words: pl.Series
-    places: NDArray[np.int64]
-
-    def __len__(self) -> int:
-        return len(self.places)
-
-    def surroundings(self, width: int) -> pl.DataFrame:
-        ids = predictor.windows(self.stream, self.places)
-        use, column = np.nonzero(ids >= 0)
-        offset = column - width + (column >= width)
-        return pl.DataFrame({"use": use, "offset": offset, "word": self.words.gather(ids[use, column])})
 
 
 @app.command
@@ -66,18 +50,19 @@ def merged(study: Path, selection: str, seed: int = 0) -> None:
     eligible[pairs] = False
     stream = plant(text, pairs, sides).stream
     vectors = train(stream, adapted(Training(seed=seed), len(stream.ids)))
-    encoder, document, words = (
-        predictor.learn(stream, vectors, seed),
-        document_of_tokens(text),
-        pl.Series(text.words),
-    )
+    encoder, document = predictor.learn(stream, vectors, seed), document_of_tokens(text)
+    tokens = np.bincount(sides[document])
 
     def tracked(word: int) -> dict[str, object]:
         places = np.flatnonzero(stream.ids == word)
         books, periods = units.of_document[document[places]], sides[document[places]]
-        senses, _ = induce(encoder.encode(StreamUsages(stream, words, places)), books, predictor.APART)
-        found = pl.DataFrame({"sense": senses + 1, "period": periods, "unit": books, "book": books})
-        trends = dict(shares(found, senses.max() + 1, ["first", "second"]).select("sense", "trend").rows())
+        encoded = np.vstack([batch for _, batch in encoder.encode_stream(stream, places)])
+        found = pl.DataFrame({"period": periods, "unit": books, "book": books, "weight": 1})
+        senses = induce(encoded, found, predictor.APART)
+        table = shares(
+            found.with_columns(sense=senses + 1), senses.max() + 1, list(zip("ab", tokens, strict=True))
+        )
+        trends = dict(table.select("sense", "trend").rows())
         donated = text.ids[places] != word
         return {
             "senses": len(trends),
@@ -106,40 +91,38 @@ def word(study: Path, *words: str) -> None:
 
 
 @app.command
-def model(dwug: Path, name: str, uses: int = 4) -> None:
-    """Encode `uses` uses of each word from each period, and compare the ranking by apd."""
-    import torch
-    from transformers import AutoModel, AutoTokenizer
+def examples(dwug: Path, model: str = "auto", uses: int | None = None, seed: int = 0) -> None:
+    """Show three examples of each sense, and place the word's other uses. `uses` is the most from a period."""
+    table = drawn(read_uses(dwug), uses, seed)
+    print(placed_rightly(table, read_with(ContextualEncoder(model), table, None), seed))
 
-    table = read_uses(dwug).filter(pl.int_range(pl.len()).shuffle(0).over("word", "grouping") < uses)
-    quotes = table.select("left", "match", "right").rows()
-    tokenizer, whole, ours = (
-        AutoTokenizer.from_pretrained(name),
-        AutoModel.from_pretrained(name),
-        ContextualEncoder(name),
-    )
 
-    def plain(left: str, match: str, right: str) -> NDArray[np.float32]:
-        pieces = tokenizer(left + match + right, return_tensors="pt", truncation=True)
-        first, last = pieces.char_to_token(len(left)), pieces.char_to_token(len(left + match) - 1)
-        with torch.inference_mode():
-            layers = whole(**pieces, output_hidden_states=True).hidden_states
-        return predictor.unit(layers[len(layers) // 2][0, first : last + 1].mean(0).numpy())
+def placed_rightly(table: pl.DataFrame, vectors: NDArray[np.float32], seed: int) -> str:
+    """Balanced accuracy over the words that have two or more senses of `FEWEST` uses."""
+    rng, scores, chances = np.random.default_rng(seed), [], []
+    for word in table.with_row_index("use").partition_by("word"):
+        own, clusters = vectors[word["use"].to_numpy()], word["cluster"].fill_null("").to_numpy()
+        senses = [np.flatnonzero(clusters == name) for name in np.unique(clusters) if name]
+        senses = [rows for rows in senses if len(rows) >= FEWEST]
+        if len(senses) < 2:
+            continue
+        chances.append(1 / len(senses))
+        for _ in range(DRAWS):
+            shuffled = [rng.permutation(rows) for rows in senses]
+            placed = nearest(own, [own[rows[:SHOWN]] for rows in shuffled])
+            scores.append(np.mean([(placed[rows[SHOWN:]] == n).mean() for n, rows in enumerate(shuffled)]))
+    return f"{len(chances)} words: balanced accuracy {np.mean(scores):.1%}, chance {np.mean(chances):.1%}"
 
-    rankings, later = [], table["grouping"] == table["grouping"].max()
-    for label, encode in (
-        ("plain", lambda some: np.array([plain(*q) for q in some])),
-        ("ours", ours.encode),
-    ):
-        encode(quotes[:1])
-        start = time.process_time()
-        vectors = encode(quotes)
-        print(f"{label}: {len(quotes):,} uses, {time.process_time() - start:.1f} CPU s")
-        sides = [
-            [(table["word"] == w) & side for side in (later, ~later)] for w in table["word"].unique().sort()
-        ]
-        rankings.append([distance("apd", *(vectors[s.to_numpy()].mean(0) for s in both)) for both in sides])
-    print(f"Spearman between the two rankings: {stats.spearmanr(*rankings).statistic:.3f}")
+
+@app.command
+def reading(study: Path, before: str, after: str, model: str = "auto", words: int = 100) -> None:
+    """Time the second reading of words that the study has not read before, loading the model included."""
+    inquiry = Study(study).inquiry
+    pair = inquiry.periods.to_train([before, after])
+    drawn_words = inquiry.corpus.vocabulary(inquiry.plan.wording)["word"][500:2500].sample(words).to_list()
+    wall, cpu = time.perf_counter(), time.process_time()
+    second_reading(inquiry, drawn_words, pair, model=model)
+    print(f"{words} words: {time.perf_counter() - wall:.0f} s, {time.process_time() - cpu:.0f} CPU s")
 
 
 if __name__ == "__main__":

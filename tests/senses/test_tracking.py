@@ -113,3 +113,21 @@ def test_the_table_shows_each_sentence_once(mice, run, listing):
 def test_examples_tell_a_period_without_text_from_one_without_the_word(mice):
     notes = mice.examples("steamer", period=["1800-1850", "1950-1999"]).notes
     assert notes == ["There is no text in 1800-1850.", '"steamer" does not occur in 1950-1999.']
+
+
+def test_the_whole_corpus_lists_the_word_that_moved(mice):
+    rows = mice.senses()
+    assert [(row.word, row.trend, topic_of(row.label), row.turned) for row in rows] == [
+        ("mouse", "gained", "office", LATE),
+        ("mouse", "lost", "farm", LATE),
+    ]
+    assert rows[0].share_from < 0.02 < 0.98 < rows[0].share_to
+    assert mice.senses(periods=["1900-1919", "1920-1949"]).frame.is_empty()
+
+
+def test_a_sense_is_attested_in_years_that_the_periods_leave_out(own_mice):
+    own_mice.train(periods=["1920-1939", "1970-1999"], **invented.QUICK)
+    rows = {row.trend: row for row in own_mice.senses("mouse")}
+    assert (rows["lost"].first_year, rows["gained"].first_year) == (1900, 1950)
+    assert rows["gained"].first_sentence in own_mice.text(rows["gained"].first_document)
+    assert topic_of(rows["gained"].first_sentence.lower()) == "office"

@@ -41,7 +41,7 @@ class SenseMethods(StudyBase):
         self,
         word: Word | None = None,
         period: Selections = None,
-        model: str | None = None,
+        model: Location | None = None,
         unit: str | None = None,
         *,
         periods: Selections = None,
@@ -77,7 +77,7 @@ class SenseMethods(StudyBase):
         *,
         senses: int | Iterable[int] = (),
         examples: str | Iterable[str] = (),
-        model: str | None = None,
+        model: Location | None = None,
         unit: str | None = None,
     ) -> Result[SenseRow]:
         """Name a sense, merge several, or define one by examples. The study keeps it, and `senses` follows it.
@@ -110,7 +110,7 @@ class SenseMethods(StudyBase):
         top: Count = 5,
         *,
         periods: Selections = None,
-        model: str | None = None,
+        model: Location | None = None,
         unit: str | None = None,
     ) -> Result[SenseExampleRow]:
         """The `top` sentences most typical of one `sense`, or of each. The rest is as for `senses`.
@@ -126,7 +126,7 @@ class SenseMethods(StudyBase):
         self,
         word: Word,
         period: Selections = None,
-        model: str | None = None,
+        model: Location | None = None,
         unit: str | None = None,
         *,
         periods: Selections = None,
@@ -155,7 +155,9 @@ class SenseMethods(StudyBase):
         counted = inquiry.periods.to_count(chosen(period) + chosen(periods))
         return Result("exported", *export_uses(inquiry, flat(words), counted, top, Path(folder).expanduser()))
 
-    def _senses(self, word: Word, selections: list[Chosen], model: str | None, unit: str | None) -> "Senses":
+    def _senses(
+        self, word: Word, selections: list[Chosen], model: Location | None, unit: str | None
+    ) -> "Senses":
         from wordtide.analysis.senses.encoders import study_model
         from wordtide.analysis.senses.tracking import Senses
 
@@ -172,7 +174,7 @@ class SenseMethods(StudyBase):
 @public
 def evaluate_dwug(
     folder: Location,
-    model: str | None = None,
+    model: Location | None = None,
     seed: int = 0,
     *,
     uses: int | None = None,
@@ -186,4 +188,4 @@ def evaluate_dwug(
 
     check_range("seed", seed, 0, 2**32 - 1)
     check_range("uses", uses, 2, 10**9)
-    return Result("evaluation", *dwug.evaluate(Path(folder).expanduser(), model, seed, uses, jobs))
+    return Result("evaluation", *dwug.evaluate(Path(folder).expanduser(), str(model or ""), seed, uses, jobs))

@@ -50,7 +50,7 @@ class Senses:
         found, on_units = with_units(self.inquiry, assigned, self._periods, self.unit)
         table = shares(found, len(self._names), [(period.label, period.tokens) for period in self._periods])
         firsts = first_uses(assigned.with_columns(self.inquiry.texts.documents["year"][assigned["row"]]))
-        attested = cited(self.inquiry, firsts).select(
+        attested = cited(self.inquiry.texts, firsts).select(
             firsts["sense"], first_year="year", first_document="document", first_sentence="sentence"
         )
         table = self._names.join(table, on="sense", maintain_order="right")
@@ -125,7 +125,7 @@ class Senses:
 
     def _cite(self, found: pl.DataFrame) -> pl.DataFrame:
         period = pl.Series("period", [period.label for period in self._periods]).gather(found["period"])
-        return pl.DataFrame([found["sense"], period]).hstack(cited(self.inquiry, found))
+        return pl.DataFrame([found["sense"], period]).hstack(cited(self.inquiry.texts, found))
 
     @cached_property
     def _word(self) -> tuple[str, list[Note]]:

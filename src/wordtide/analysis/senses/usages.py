@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -92,6 +93,19 @@ def with_units(
 
     The book is what a finding must survive the loss of: the unit, or the document that a block comes from.
     """
+    make = partial(_units_of_documents, inquiry, periods, unit)
+    documents, block_tokens, notes = inquiry.results.remember("units of uses", (periods, unit), make, most=4)
+    found = found.join(documents, on="row", maintain_order="left_right").with_columns(book="unit")
+    if block_tokens:
+        block = pl.struct("row", pl.col("sentence") * pl.col("density") // block_tokens)
+        found = found.with_columns(unit=block.rank("dense").cast(pl.Int64) + 2 * len(documents))
+        found = found.with_columns(book=pl.when("alone").then("unit").otherwise("book"))
+    return found.drop("density", "alone"), list(notes)
+
+
+def _units_of_documents(
+    inquiry: Inquiry, periods: Sequence[Period], unit: str | None
+) -> tuple[pl.DataFrame, int | None, list[Note]]:
     placed = members(inquiry, periods)
     single = placed["period"].n_unique() == 1
     # A lone period needs as many units as it would to be compared with itself.
@@ -100,13 +114,7 @@ def with_units(
     units = choose_units(documents, sides["period"].to_numpy(), unit_column(documents, unit))
     density = documents["tokens"] / (documents["__end"] - documents["__first"])
     sides = sides.with_columns(unit=units.of_document, density=density, alone=pl.len().over("period") == 1)
-    found = found.join(sides.head(len(placed)), on="row", maintain_order="left_right")
-    found = found.with_columns(book="unit")
-    if units.block_tokens:
-        block = pl.struct("row", pl.col("sentence") * pl.col("density") // units.block_tokens)
-        found = found.with_columns(unit=block.rank("dense").cast(pl.Int64) + len(sides))
-        found = found.with_columns(book=pl.when("alone").then("unit").otherwise("book"))
-    return found.drop("density", "alone"), [] if single else [units.note]
+    return sides.head(len(placed)), units.block_tokens, [] if single else [units.note]
 
 
 def compared_uses(
