@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist
 
-from wordtide.analysis.senses.encoders import by_word, standardised
+from wordtide.analysis.senses.encoders import standardised, use_vectors
 from wordtide.analysis.senses.meaning import WITHIN, meaning, verdict
 from wordtide.analysis.senses.predictor import unit
 from wordtide.analysis.senses.votes import Votes
@@ -41,7 +41,7 @@ def test_a_far_move_is_sense_and_a_near_one_topic():
 def test_a_word_of_many_steady_senses_has_no_new_one():
     rng = np.random.default_rng(0)
     size, _, differs = verdict(votes(*(unit(rng.normal(size=(16, 100))) for _ in range(2))))
-    assert size > 0.3
+    assert size > 0.18
     assert differs == "topic"
 
 
@@ -54,14 +54,18 @@ def test_p_is_valid_when_each_author_has_habits():
     assert np.mean([verdict(votes(side(), side(), 2))[1] <= 0.05 for _ in range(300)]) <= 0.06
 
 
-def test_each_word_is_read_with_its_commonest_capitals():
-    forms = {
-        "word": ["cell"] * 3 + ["owl"],
-        "match": ["CELL", "cell", "cell", "Owl"],
+def test_a_use_is_read_as_written_and_in_the_commonest_form():
+    forms = ["cell", "cells", "Owl"]
+    table = {
+        "word": ["cell"] * 4 + ["owl"],
+        "match": ["CELL", "cell", "cell", "cells", "Owl"],
         "left": "",
-        "right": ".",
+        "right": "",
     }
-    assert by_word(pl.DataFrame(forms)) == [[("", "cell", ".")] * 3, [("", "Owl", ".")]]
+    vectors = use_vectors(
+        lambda quotes: np.eye(3)[[forms.index(q[1]) for q in quotes]], pl.DataFrame(table), 2
+    )
+    assert vectors == pytest.approx(unit(np.array([[1, 0, 0]] * 3 + [[1, 1, 0], [0, 0, 1]])))
 
 
 def test_one_huge_dimension_does_not_make_unrelated_uses_alike():

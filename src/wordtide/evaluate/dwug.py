@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from wordtide.analysis.changes.ranking import USE_MEASURES
 from wordtide.analysis.senses.clustering import induce
 from wordtide.analysis.senses.contextual import ContextualEncoder
-from wordtide.analysis.senses.encoders import CONTEXTUAL_APART, NO_MODEL, by_word, in_jobs, standardised
+from wordtide.analysis.senses.encoders import CONTEXTUAL_APART, NO_MODEL, standardised, use_vectors
 from wordtide.analysis.senses.meaning import meaning
 from wordtide.analysis.senses.measures import distance, indicators
 from wordtide.analysis.senses.predictor import APART, learn
@@ -116,7 +116,7 @@ def drawn(uses: pl.DataFrame, most: int | None, seed: int) -> pl.DataFrame:
 
 def read_with(encoder: ContextualEncoder, uses: pl.DataFrame, jobs: int | None) -> Matrix:
     """The uses must be grouped by word. All of them together show what is usual."""
-    vectors = in_jobs(encoder.encode, by_word(uses), jobs)
+    vectors = use_vectors(encoder.encode, uses, jobs)
     return standardised(vectors, vectors)
 
 

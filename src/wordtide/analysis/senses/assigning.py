@@ -12,8 +12,10 @@ from wordtide.analysis.senses.encoders import StudyEncoder
 from wordtide.analysis.senses.stated import Stated, nearest
 from wordtide.analysis.senses.usages import StudyUsages, evenly, unskipped, with_units
 from wordtide.corpus.concordance import USES
+from wordtide.corpus.intervals import Dates
 from wordtide.corpus.periods import Period
-from wordtide.corpus.selection import span_label
+from wordtide.corpus.selection import span_of
+from wordtide.corpus.spans import ONE_DAY, days_label
 from wordtide.errors import StudyError
 from wordtide.facts import Answer, Note
 from wordtide.statistics.arrays import Integers, Matrix
@@ -24,21 +26,24 @@ class TooFewUses(StudyError):
 
 
 def history(inquiry: Inquiry) -> list[Period]:
-    """The study's periods and, if they are spans in order, the dated text before, between and after them."""
+    """The study's periods and, if they are spans of time in order, the text before, between and after them."""
+    return inquiry.results.remember("history", inquiry.periods.countable, lambda: _with_gaps(inquiry))
+
+
+def _with_gaps(inquiry: Inquiry) -> list[Period]:
     periods = inquiry.periods.countable
-    starts = [period.documents["year"].min() for period in periods]
-    if None in starts or any(period.is_group for period in periods) or not pl.Series(starts).is_sorted():
+    spans = [span_of(period.closed) for period in periods]
+    ends = [day for span in spans if span for day in span if day is not None]
+    if len(ends) < 2 * len(periods) or ends != sorted(ends) or any(period.is_group for period in periods):
         return periods
-    inside = pl.concat(period.documents.select("id") for period in periods)
-    rest = inquiry.texts.documents.join(inside, on="id", how="anti", maintain_order="left").drop_nulls("year")
-    slots = pl.Series(starts).search_sorted(rest["year"], side="right")
+    dates = Dates.of(inquiry.texts.documents)
+    starts = [dates.first[0], *(day + ONE_DAY for day in ends[1::2])]
+    stops = [*(day - ONE_DAY for day in ends[::2]), dates.last.max()]
     whole = []
-    for slot in range(len(periods) + 1):
-        between = rest.filter(slots == slot)
-        if between["tokens"].sum():
-            years = between["year"].sort()
-            whole.append(Period(span_label(years[0], years[-1]), between))
-        whole += periods[slot : slot + 1]
+    for place, (first, last) in enumerate(zip(starts, stops, strict=True)):
+        if first <= last and (gap := inquiry.periods.named(days_label(first, last))).tokens:
+            whole.append(gap)
+        whole += periods[place : place + 1]
     return whole
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from wordtide.analysis.senses import clustering
-from wordtide.analysis.senses.shares import GROWTH, RARE
+from wordtide.analysis.senses.shares import GROWTH
 from wordtide.analysis.senses.votes import Votes
 from wordtide.statistics.arrays import Floats, Integers, Mask, Matrix
 from wordtide.statistics.units import unit_weight
@@ -19,6 +19,8 @@ NEARER = 5 / 6
 """Senses whose dates differ may lie this much nearer than others."""
 LEVEL = 0.005
 """The uses on the two sides of the cut must differ at this level, by a test that knows nothing of the groups."""
+RARE = 0.15
+"""A group is sought that has at most this share of one side, and at least this share of the other."""
 MOST_CUTS = 8
 _ROUNDS, _TAIL = 4, 0.2
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -22,7 +21,7 @@ NO_MODEL = "none"
 CONTEXTUAL_APART = 0.4
 """The least cosine distance between the means of two senses, among standardised vectors."""
 _TOKENS_LEARNT_FROM = 10_000_000
-_QUOTES_IN_A_JOB = 32
+_USES_IN_A_JOB = 32
 _REFERENCE_WORDS, _COMMONEST, _ORDINARY = 128, 100, 5000
 """The words whose uses show what is usual are drawn from between these ranks of frequency."""
 
@@ -60,24 +59,29 @@ def standardised(vectors: Matrix, reference: Matrix) -> Matrix:
     return unit((vectors - reference.mean(0)) / (reference.std(0) + 1e-6))
 
 
-def by_word(quotes: pl.DataFrame) -> list[list[Quote]]:
-    """Each word's quotes. A form gets its commonest capitals, lest a heading pass for another sense."""
-    usual = pl.col("match").mode().min().over("word", pl.col("match").str.to_lowercase())
-    alike = quotes.select("word", "left", usual, "right")
-    return [own.rows() for own in alike.partition_by("word", include_key=False)]
+def use_vectors(read: Callable[[Sequence[Quote]], Matrix], uses: pl.DataFrame, jobs: int | None) -> Matrix:
+    """A unit vector for each use, worked out on all the cores. `uses` has left, match and right, grouped by word.
 
+    A vector says much of the word's ending and spelling. So a use is read as it is written and also with the
+    word's commonest form in its place, which costs nothing where the two are the same.
+    """
 
-def in_jobs(read: Callable[[Sequence[Quote]], Matrix], words: list[list[Quote]], jobs: int | None) -> Matrix:
-    """Read each word's quotes on all the cores. No job mixes words, so one word never alters another."""
-
-    def job(quotes: Sequence[Quote], advance: Advance) -> Matrix:
-        vectors = read(quotes)
+    def job(part: pl.DataFrame, advance: Advance) -> Matrix:
+        quotes = [quote for form in ("match", "usual") for quote in part.select("left", form, "right").rows()]
+        written, usual = np.split(read(quotes), 2)
         advance(1)
-        return vectors
+        return unit(written + usual)
 
-    size = _QUOTES_IN_A_JOB
-    parts = [[quotes[at : at + size] for at in range(0, len(quotes), size)] for quotes in words]
-    work = [partial(job, part) for part in chain.from_iterable(parts)]
+    commonest = pl.col("match").mode().min()
+    uses = uses.with_columns(
+        # Capitals are made alike in both readings, lest a heading pass for another sense.
+        match=commonest.over("word", pl.col("match").str.to_lowercase()),
+        usual=commonest.over("word"),
+    )
+    # No job mixes words, so one word never alters another.
+    work = [
+        partial(job, part) for own in uses.partition_by("word") for part in own.iter_slices(_USES_IN_A_JOB)
+    ]
     return np.concatenate(Executor(jobs).compute("Reading the uses", work, [1] * len(work)))
 
 
@@ -109,23 +113,26 @@ class StudyEncoder:
         usages = StudyUsages(self.inquiry, found)
         if self.contextual is None:
             return self.predictor.encode(usages)
-        words = by_word(usages.quotes().with_columns(found["word"]))
-        return standardised(self._read(self.contextual, words), self._reference(self.contextual))
+        return self._standardised(self.contextual, usages.quotes().with_columns(found["word"]))
 
     def of_quotes(self, quotes: list[Quote]) -> Matrix:
         """A unit vector for each sentence, which need not be in the study."""
         if self.contextual is None:
             return self.predictor.encode(TypedUsages(self.inquiry.texts.lexicon, quotes))
-        return standardised(self._read(self.contextual, [quotes]), self._reference(self.contextual))
+        uses = pl.DataFrame(quotes, ["left", "match", "right"], orient="row")
+        return self._standardised(self.contextual, uses.with_columns(word=pl.lit("")))
 
-    def _read(self, encoder: ContextualEncoder, words: list[list[Quote]]) -> Matrix:
+    def _standardised(self, encoder: ContextualEncoder, uses: pl.DataFrame) -> Matrix:
+        return standardised(self._read(encoder, uses), self._reference(encoder))
+
+    def _read(self, encoder: ContextualEncoder, uses: pl.DataFrame) -> Matrix:
         def read(quotes: Sequence[Quote]) -> Matrix:
             kept = self.inquiry.corpus.cache.table(
                 "encoded", (encoder.key, quotes), lambda: pl.DataFrame({"use": encoder.encode(quotes)})
             )
             return kept["use"].to_numpy()
 
-        return in_jobs(read, words, self.inquiry.executor.jobs)
+        return use_vectors(read, uses, self.inquiry.executor.jobs)
 
     def _reference(self, encoder: ContextualEncoder) -> Matrix:
         """One use each of some ordinary words of the study, whichever words are asked about."""
@@ -138,8 +145,9 @@ class StudyEncoder:
             found = unskipped(inquiry, inquiry.texts.uses(drawn.to_list()))
             found = found[np.random.default_rng(seed).permutation(len(found))]
             found = found.sort(pl.int_range(pl.len()).over("word"), maintain_order=True)
-            quotes = StudyUsages(inquiry, found.head(_REFERENCE_WORDS)).quotes()
-            return pl.DataFrame({"use": self._read(encoder, [quotes.rows()])})
+            found = found.head(_REFERENCE_WORDS).sort("word", maintain_order=True)
+            quotes = StudyUsages(inquiry, found).quotes().with_columns(found["word"])
+            return pl.DataFrame({"use": self._read(encoder, quotes)})
 
         return inquiry.results.table("reference", encoder.key, make)["use"].to_numpy()
 

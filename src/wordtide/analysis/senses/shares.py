@@ -9,7 +9,7 @@ from scipy import special
 from wordtide.analysis.senses.votes import Votes
 from wordtide.settings import LEVEL
 
-RARE = 0.15
+RARE = 0.2
 """The most that an absent sense may hold, because some uses are always put in the wrong sense."""
 GROWTH = 3
 RISE = 1.5
@@ -73,8 +73,8 @@ def _trend(marked: pl.DataFrame, senses: int, tokens: Sequence[int]) -> tuple[st
         if min(before, after) <= min(RARE, max(before, after) / GROWTH) and ample >= RISE * scarce:
             clarity = (after - before) ** 2 / (1 / np.bincount(votes.sides, votes.weights)).sum()
             turns.append((clarity, cut, "gained" if after > before else "lost", votes))
-    if not turns:
-        return None, 0
-    _, cut, trend, votes = max(turns, key=lambda turn: turn[0])
-    # The test pays for every cut and sense that could have been picked.
-    return (trend if votes.p() * len(cuts) * senses <= LEVEL else None), cut
+    for _, cut, trend, votes in sorted(turns, key=lambda turn: -turn[0]):
+        # The test pays for every cut and sense that could have been picked.
+        if votes.p() * len(cuts) * senses <= LEVEL:
+            return trend, cut
+    return None, 0
