@@ -6,7 +6,7 @@ from scipy import special
 
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses.clustering import induce
-from wordtide.analysis.senses.encoders import StudyEncoder
+from wordtide.analysis.senses.encoders import StudyEncoder, study_model
 from wordtide.analysis.senses.usages import compared_uses
 from wordtide.analysis.senses.votes import Votes
 from wordtide.analysis.units import FEWEST_UNITS
@@ -46,7 +46,7 @@ def rescore(
     unit: str | None,
 ) -> Answer:
     """The rows of the default ranking with this measure's scores, largest first."""
-    encoder = StudyEncoder.named(inquiry, model)
+    encoder = StudyEncoder.named(inquiry, study_model(inquiry, model))
     words = ranking.filter(pl.col("count_from") > 0, pl.col("count_to") > 0)["word"].sort().to_list()
     key = (words, encoder.key, unit, [period.key for period in pair])
     scores, notes = inquiry.results.answer(measure, key, lambda: _scores(encoder, words, pair, measure, unit))
