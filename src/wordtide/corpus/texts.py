@@ -127,7 +127,7 @@ def _write_stream(stream: Stream, path: Path) -> None:
     for earlier in path.parent.glob("tested-*.npz"):
         earlier.unlink()
     with atomic(path) as temporary:
-        np.savez(temporary, allow_pickle=False, **vars(stream) | {"words": words})
+        np.savez(temporary, **vars(stream) | {"words": words})
 
 
 _STREAM = FileFormat(".npz", _read_stream, _write_stream)
