@@ -27,6 +27,8 @@ class Scope(Fact):
 
     periods: tuple[str, ...]
     of_groups: bool
+    within: str = "all"
+    """The selection that the whole study is narrowed to."""
     closed: tuple[str, ...] = ()
     """The periods again, with each open end closed where the texts end."""
     remarks: tuple[str, ...] = ()

@@ -21,7 +21,7 @@ def agreement(text, truth):
     [
         ("en", "the govern-\nment fell", "the government fell"),
         ("en", "the govern- \r\n\r\n  ment fell", "the government fell"),
-        ("en", "the govern¬\fment fell", "the government fell"),
+        ("en", "the govern¬\fment fell", "the government\ffell"),
         ("en", "GOVERN-\nMENT", "GOVERNMENT"),
         ("en", "a horse-\ndrawn cart", "a horse-drawn cart"),
         ("en", "to-day and to-\nday", "to-day and to-day"),

@@ -2,9 +2,11 @@ import runpy
 import sys
 from pathlib import Path
 
+import invented
 import numpy as np
 import polars as pl
 import pytest
+from scipy.stats import spearmanr
 
 from wordtide.errors import MissingExtra
 
@@ -31,6 +33,21 @@ def test_tahmasebi(swedish_folder, tmp_path, monkeypatch):
     assert woman["neighbours"].is_null().to_list() == [True] * 4 + [False] * 3
     for number, word in enumerate(["tidning", "qvinna", "telefon", "kvinna"], 1):
         assert word in (tmp_path / f"figure-{number}.svg").read_text(encoding="utf-8")
+
+
+def test_conformity(tmp_path, monkeypatch):
+    pl.DataFrame(invented.speeches()).write_csv(tmp_path / "speeches.csv")
+    run(monkeypatch, "conformity.py", tmp_path / "speeches.csv", tmp_path, "--every", 50)
+    words, law = (
+        pl.read_csv(tmp_path / "words.csv"),
+        pl.read_csv(tmp_path / "conformity.csv").row(0, named=True),
+    )
+    planted = words.sort("excess").row(-1, named=True)
+    assert planted["word"] == "mouse" and planted["score"] > 3 * planted["score_shuffled"]
+    assert law["real"] == pytest.approx(
+        spearmanr(words["count_from"] + words["count_to"], words["score"]).statistic
+    )
+    assert "mouse" in (tmp_path / "real.svg").read_text(encoding="utf-8")
 
 
 def test_barzokas(make_prose, vector_file, tmp_path, monkeypatch, capsys):

@@ -167,6 +167,14 @@ def test_documents_are_summed_by_year_and_the_undated_are_owned_up_to():
     assert "40 undated tokens are not shown." in texts(picture)
 
 
+def test_the_texts_of_few_years_are_summed_by_month():
+    days = ["2022-11-03", "2022-11-20", "2022-12-01", "2023-04-01", "2023"]
+    rows = pl.DataFrame({"date_from": days, "date_to": days, "year": 2022, "tokens": 5, "status": "used"})
+    picture = drawn("documents", rows)
+    assert [tip.text[-2:] for tip in picture.iter(f"{SVG}title")] == ["10", " 5", " 5"]
+    assert {"Apr 2023", "Each bar covers a month. 5 tokens without one are not shown."} <= set(texts(picture))
+
+
 def test_links_stay_relative():
     picture = drawn("frequency", series().with_columns(pl.lit("/word?w=a&p=b").alias(LINK)))
     assert {link.get("href") for link in picture.iter(f"{SVG}a")} == {"/word?w=a&p=b"}

@@ -12,6 +12,8 @@ SOFT = "\u00ad\ufffe\x02"
 # One pattern for each mark, because a search that starts with a fixed character is many times faster.
 _SOFT_BREAKS = {mark: re.compile(f"{mark}(?<=[^\\W\\d_].)-?(?:{_BREAK})?") for mark in SOFT}
 _LINE_ENDS = {mark: re.compile(f"{mark}{_BREAK}(?={_LETTERS})") for mark in "-\u2010¬⸗="}
+_HELD = "\uffff"  # Unicode keeps it for a program's own use.
+_HELD_IN_A_WORD = re.compile(f"{_HELD}(\\S*) ?")
 _COMPOUND = re.compile(f"-{_LETTERS}")
 
 
@@ -19,9 +21,20 @@ def drop_soft_hyphens(text: str) -> tuple[str, int]:
     total = 0
     for mark, pattern in _SOFT_BREAKS.items():
         if mark in text:
-            text, count = pattern.subn("", text)
-            total += count
+            text, count = pattern.subn(lambda match: _page_breaks(match[0]), text)
+            text, total = _after_the_word(text), total + count
     return text, total
+
+
+def _page_breaks(removed: str) -> str:
+    """A page break inside a word is held, and then put after the word, so that pages can still be counted."""
+    return _HELD * removed.count("\f")
+
+
+def _after_the_word(text: str) -> str:
+    if _HELD not in text:
+        return text
+    return _HELD_IN_A_WORD.sub(lambda rest: rest[1].replace(_HELD, "") + "\f" * rest[0].count(_HELD), text)
 
 
 def join_broken_words(text: str, speller: Speller) -> tuple[str, int]:
@@ -42,9 +55,9 @@ def join_broken_words(text: str, speller: Speller) -> tuple[str, int]:
             joint = _joint(left, right, spaced, compounds, speller) if left else None
             # OCR reads Fraktur's double hyphen as an equals sign, which may also be a true one.
             if joint is not None and (mark != "=" or (left + right).lower() in speller.words):
-                pieces += [text[done:end], joint]
+                pieces += [text[done:end], joint + _page_breaks(match[0])]
                 done = match.end()
-        text = "".join([*pieces, text[done:]])
+        text = _after_the_word("".join([*pieces, text[done:]]))
         total += len(pieces) // 2
     return text, total
 

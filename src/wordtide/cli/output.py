@@ -1,6 +1,7 @@
 """How a command shows its result."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -23,11 +24,19 @@ class Table:
     format: Format = "table"
     """How to print the table."""
     output: Annotated[Path | None, Parameter(alias="-o")] = None
-    """Write the table to a .csv, .xlsx, .parquet, .json, .md or .tex file instead."""
+    """Write the table to a .csv, .xlsx, .parquet, .json, .md, .tex or .docx file instead."""
+    columns: Annotated[Sequence[str], Parameter(consume_multiple=True)] = ()
+    """Give only these columns, in this order."""
+    caption: str | None = None
+    """The file's caption, instead of the one that says what was compared."""
     plot: Annotated[Path | None, Parameter(show=False)] = None
 
     def __post_init__(self) -> None:
         self._check_plot()
+        if self.caption and (not self.output or self.output.suffix.lower() in (".csv", ".json")):
+            raise SettingError(
+                "--caption needs a file that can hold one. Add -o with a .docx, .tex, .md or .xlsx file."
+            )
         if self.output:
             from wordtide.present.tables import WRITERS
 
@@ -50,10 +59,13 @@ class Table:
         from wordtide.present import tables, terminal
 
         if self.output:
-            result.save(self.output)
+            result.save(self.output, columns=self.columns or None, caption=self.caption)
         else:
-            render = {"table": terminal.as_text, "csv": tables.as_csv, "json": tables.as_json}[self.format]
-            sys.stdout.write(render(result.frame))
+            table = result[list(self.columns)].frame if self.columns else result.frame
+            if self.format == "table":
+                sys.stdout.write(terminal.as_text(table, whole=bool(self.columns)))
+            else:
+                sys.stdout.write((tables.as_csv if self.format == "csv" else tables.as_json)(table))
         sys.stdout.flush()
         tell(result)
         if self.plot:

@@ -100,6 +100,29 @@ def _by_segment(
 
 def quote(corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
     """For each use, its sentence on one line, cut into `left`, `match` and `right`."""
+    # The wide space of Chinese and Japanese marks a pause or respect, and stays.
+    quoted = _pieces(corpus, found, documents).select(pl.all().str.replace_all(r"[\s--\u3000]+", " "))
+    return quoted.with_columns(pl.col("left").str.strip_chars_start(), pl.col("right").str.strip_chars_end())
+
+
+def pages(corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame) -> pl.Series:
+    """Each use's page in its PDF, counted from 1. It is null unless the stored text has kept every page break."""
+    numbers: list[int | None] = [None] * len(found)
+    if "pdf_pages" in documents.columns:
+        paged = found.with_row_index("place").filter(documents["pdf_pages"][found["row"]].is_not_null())
+        paged = paged.with_columns(_pieces(corpus, paged, documents)["left"].str.count_matches("\f"))
+        for (row,), uses in paged.partition_by("row", as_dict=True).items():
+            document = documents.row(row, named=True)
+            breaks = np.flatnonzero(np.frombuffer(corpus.text(document).encode(), np.uint8) == ord("\f"))
+            if str(len(breaks) + 1) == str(document["pdf_pages"]):
+                starts = corpus.segment(document["__segment"]).byte_starts[document["__first"] :]
+                before = breaks.searchsorted(starts[uses["sentence"]] - starts[0])
+                for place, count in zip(uses["place"], before + uses["left"].to_numpy(), strict=True):
+                    numbers[place] = int(count) + 1
+    return pl.Series(numbers, dtype=pl.Int64)
+
+
+def _pieces(corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
     read: list[tuple[int, str, int, int]] = []
     wanted = []
     for segment, group, numbers in _by_segment(corpus, found, documents):
@@ -114,12 +137,10 @@ def quote(corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame) -> pl.Da
     pieces = [("", "", "")] * len(found)
     for order, text, position, size in read:
         pieces[order] = _cut(text, list(islice(forms, size)), position)
-    quoted = pl.DataFrame(pieces, schema=dict.fromkeys(("left", "match", "right"), pl.String), orient="row")
-    # The wide space of Chinese and Japanese marks a pause or respect, and stays.
-    return quoted.select(pl.all().str.replace_all(r"[\s--\u3000]+", " "))
+    return pl.DataFrame(pieces, schema=dict.fromkeys(("left", "match", "right"), pl.String), orient="row")
 
 
 def _cut(text: str, forms: list[str], position: int) -> tuple[str, str, str]:
     matched = spans_in(text, forms)[position:]
     start, end = matched[0][0], matched[0 if JOINER in forms[position] else -1][1]
-    return text[:start].lstrip(), text[start:end], text[end:].rstrip()
+    return text[:start], text[start:end], text[end:]

@@ -44,6 +44,8 @@ class Period:
     """The metadata columns that the selection sets a condition on."""
     remarks: tuple[str, ...] = ()
     """Notes on how the selection was read."""
+    within: str = "all"
+    """The selection that the whole study is narrowed to."""
 
     def __repr__(self) -> str:
         """All that a result about the period depends on, so that the period can be part of a cache's key."""
@@ -101,6 +103,7 @@ def scope_of(periods: Sequence[Period]) -> Scope:
     return Scope(
         periods=tuple(p.label for p in periods),
         of_groups=any(p.is_group for p in periods),
+        within=next((p.within for p in periods), "all"),
         closed=tuple(p.closed for p in periods),
         remarks=tuple(dict.fromkeys(remark for p in periods for remark in p.remarks)),
     )
@@ -222,7 +225,7 @@ class Periods:
         label = selection.strip()
         if imported := self.texts.corpus.manifest.outside.get(label):
             return Period(label, self.texts.documents.clear(), imported)
-        return Period.of(self.texts.documents, label)
+        return replace(Period.of(self.texts.documents, label), within=self.plan.within)
 
     def trainable(self, selection: Chosen) -> Period:
         """A period with enough text to learn from."""

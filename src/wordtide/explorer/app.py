@@ -30,6 +30,7 @@ from wordtide.facts import Caution, Excerpt, Scope, fact_in, facts_in, written
 from wordtide.keywords import with_flags
 from wordtide.present import charts, tables
 from wordtide.present.pages import figure, templates
+from wordtide.present.result import Result
 from wordtide.progress import note
 from wordtide.study import Study
 
@@ -123,13 +124,13 @@ class Explorer:
         query, question = replace(self._asked(request), whole=True), QUESTIONS[name]
         if suffix not in tables.WRITERS and not (question.chart and suffix in charts.RENDERERS):
             raise HTTPException(404)
-        table = question.ask(self.study, query).table
+        table, notes = question.ask(self.study, query)
         with TemporaryDirectory() as folder:
             path = Path(folder, name + suffix)
             if suffix in tables.WRITERS:
-                tables.write_table(table, path)
+                Result(name, table, notes).save(path)
             else:
-                charts.save_chart(charts.chart_for(question.chart or "", table), path)
+                charts.save_chart(charts.chart_for(question.chart or "", table, notes=notes), path)
             content = path.read_bytes()
         stem = re.sub(r"\W+", "-", " ".join([name, *query.w]))[:80]
         naming = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(stem)}{suffix}"}

@@ -9,7 +9,7 @@ import polars as pl
 from wordtide.errors import SettingError, WordNotFound
 from wordtide.explorer.address import MOST_WORDS, PAGE_SIZE, Address
 from wordtide.facts import IS_FINDING, Answer, Excerpt, Note
-from wordtide.present.pages import containing, titled, with_sense_labels
+from wordtide.present.pages import containing, with_sense_labels
 from wordtide.present.result import Result
 from wordtide.settings import Kind
 from wordtide.study import Period, Study, Term
@@ -52,10 +52,6 @@ def _series(study: Study, query: Address, *, small: bool = False) -> list[Period
 
 def _answer(result: Result[Any]) -> Answer:
     return Answer(result.frame, result.facts)
-
-
-def _quoted(study: Study, result: Result[Any]) -> Answer:
-    return Answer(titled(result.frame, study.documents().frame), result.facts)
 
 
 def selections(study: Study) -> list[str]:
@@ -144,13 +140,13 @@ def _senses(study: Study, query: Address) -> Answer:
 def _sense(study: Study, query: Address) -> Answer:
     term, series = _term(study, query), _series(study, query, small=True)
     sentences = study.sense_examples(term, query.sense or None, periods=series, top=_SENSE_EXAMPLES)
-    return Answer(with_sense_labels(_quoted(study, sentences).table, _senses(study, query).table), [])
+    return Answer(with_sense_labels(sentences.frame, _senses(study, query).table), [])
 
 
 def _examples(study: Study, query: Address) -> Answer:
     term = _term(study, query)
     shown = study.periods(query.p, small=True, using=term, most=_PERIODS_OF_EXAMPLES)
-    return _quoted(study, study.examples(term, periods=shown, top=max(_EXAMPLES // len(shown), 1)))
+    return _answer(study.examples(term, periods=shown, top=max(_EXAMPLES // len(shown), 1)))
 
 
 def _concordance(study: Study, query: Address) -> Answer:
@@ -158,9 +154,7 @@ def _concordance(study: Study, query: Address) -> Answer:
     top = _MOST_SENTENCES_DOWNLOADED if query.whole else PAGE_SIZE + 1
     word = "|".join(query.w) or _term(study, query)
     periods, near = query.period or query.p, query.near or None
-    return _quoted(
-        study, study.examples(word, periods=periods, top=top, every=True, near=near, offset=query.offset)
-    )
+    return _answer(study.examples(word, periods=periods, top=top, every=True, near=near, offset=query.offset))
 
 
 def _to_word(query: Address, row: dict[str, Any]) -> str:

@@ -51,15 +51,6 @@ def figure(kind: str, frame: pl.DataFrame, width: int, cache: Cache | None = Non
     )
 
 
-def titled(sentences: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
-    """The sentences with their documents' titles, where the metadata has any."""
-    if "title" not in documents.columns:
-        return sentences
-    return sentences.join(
-        documents.select("title", document="id"), on="document", how="left", maintain_order="left"
-    )
-
-
 def with_sense_labels(sentences: pl.DataFrame, shares: pl.DataFrame) -> pl.DataFrame:
     return sentences.join(shares.select("sense", "label").unique(), on="sense", maintain_order="left")
 

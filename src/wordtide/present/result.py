@@ -1,10 +1,11 @@
 """What every question returns: rows, a data frame, notes and a chart."""
 
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 
 import polars as pl
@@ -13,7 +14,7 @@ from wordtide.arguments import public
 from wordtide.errors import SettingError, require
 from wordtide.facts import Caution, Note, Sample, Scope, Unit, fact_in, facts_in, written
 from wordtide.keywords import for_caller
-from wordtide.present import charts, tables, terminal
+from wordtide.present import captions, charts, tables, terminal
 from wordtide.present.rows import Row
 
 if TYPE_CHECKING:
@@ -61,6 +62,11 @@ class Result(Generic[RowType]):
             for each in cautions
         ]
 
+    @property
+    def caption(self) -> str:
+        """What the table shows, of which periods, and on what evidence."""
+        return captions.caption_for(self.kind, self.facts)
+
     def __len__(self) -> int:
         return len(self.frame)
 
@@ -77,7 +83,7 @@ class Result(Generic[RowType]):
     def __getitem__(self, key: list[str]) -> "Result[Row]": ...
     def __getitem__(self, key: int | slice | str | list[str]) -> Any:
         if isinstance(key, list):
-            return Result("columns", self.frame[key], self.facts)
+            return Result("columns", tables.with_columns_named(self.frame, key), self.facts)
         if isinstance(key, str):
             return self.frame[key].to_list()
         if isinstance(key, slice):
@@ -102,9 +108,33 @@ class Result(Generic[RowType]):
         return table
 
     @public
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the table as .csv, .json, .xlsx, .parquet, .md or .tex."""
-        tables.write_table(self.frame, path)
+    def save(
+        self,
+        path: str | PathLike[str],
+        *,
+        columns: str | Iterable[str] | None = None,
+        caption: str | None = None,
+    ) -> None:
+        """Write the table as .csv, .json, .xlsx, .parquet, .md, .tex or .docx.
+
+        Parameters
+        ----------
+        columns : write just these, in this order
+        caption : instead of the one that says what was compared. CSV and JSON have none
+        """
+        table, suffix = self.frame, Path(path).suffix.lower()
+        if columns is not None:
+            table = tables.with_columns_named(table, [columns] if isinstance(columns, str) else columns)
+        elif suffix in tables.FOR_PAPERS:
+            table = tables.for_a_paper(table)
+        elif (
+            suffix in tables.WITHOUT_CAPTION
+            and self.periods
+            and "period" not in table
+            and self.kind != "columns"
+        ):
+            table = table.with_columns(compared=pl.lit(captions.compared(self.facts)))
+        tables.write_table(table, path, self.caption if caption is None else caption)
 
     @public
     def chart(self) -> Any:
@@ -125,7 +155,9 @@ class Result(Generic[RowType]):
         return self.notes
 
     def __repr__(self) -> str:
-        return terminal.as_text(self.frame.head(_ROWS_SHOWN)) + "\n".join(self._footnotes())
+        return terminal.as_text(self.frame.head(_ROWS_SHOWN), whole=self.kind == "columns") + "\n".join(
+            self._footnotes()
+        )
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in self._footnotes())

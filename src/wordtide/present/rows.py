@@ -89,3 +89,7 @@ class ExampleRow(Row):
     document: str
     author: str | None
     sentence: str
+    title: str | None
+    date: str | None
+    page: str | None
+    citation: str

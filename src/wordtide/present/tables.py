@@ -3,7 +3,7 @@
 import html
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
@@ -11,22 +11,14 @@ from pathlib import Path
 import polars as pl
 
 from wordtide.errors import SettingError
-from wordtide.files import atomic, without_formulas, write_parquet
+from wordtide.files import atomic, without_formulas, write_csv, write_parquet
 from wordtide.present.destination import file_to_write
-from wordtide.present.terminal import cell
+from wordtide.present.papers import as_latex, write_word
+from wordtide.present.terminal import brief, cell
 from wordtide.progress import note
 
 _EXCEL_ROWS = 1_048_575
 _EXCEL_CELL = 32_767
-_LATEX = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-}
-_LATEX |= {sign: "\\" + sign for sign in "&%$#_{}"} | {sign: "{" + sign + "}" for sign in "[]*"}
 
 
 def as_csv(table: pl.DataFrame) -> str:
@@ -41,29 +33,15 @@ def _cells(table: pl.DataFrame, escape: Callable[[str], str]) -> list[list[str]]
     return [[escape(cell(value)) for value in row] for row in (table.columns, *table.iter_rows())]
 
 
-def as_markdown(table: pl.DataFrame) -> str:
-    heading, *rows = _cells(
-        table, lambda text: re.sub(r"([\\`*_\[\]|~$])", r"\\\1", html.escape(text, quote=False))
-    )
+def _in_markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]|~$])", r"\\\1", html.escape(text, quote=False))
+
+
+def as_markdown(table: pl.DataFrame, caption: str = "") -> str:
+    heading, *rows = _cells(table, _in_markdown)
     rule = ["--:" if dtype.is_numeric() else "---" for dtype in table.dtypes]
-    return "".join(f"| {' | '.join(row)} |\n" for row in (heading, rule, *rows))
-
-
-def as_latex(table: pl.DataFrame) -> str:
-    heading, *rows = (
-        " & ".join(row) + r" \\" for row in _cells(table, lambda text: text.translate(str.maketrans(_LATEX)))
-    )
-    layout = "".join("r" if dtype.is_numeric() else "l" for dtype in table.dtypes)
-    lines = [
-        rf"\begin{{tabular}}{{{layout}}}",
-        r"\hline",
-        heading,
-        r"\hline",
-        *rows,
-        r"\hline",
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines) + "\n"
+    text = "".join(f"| {' | '.join(row)} |\n" for row in (heading, rule, *rows))
+    return f"{text}\nTable: {_in_markdown(cell(caption))}\n" if caption else text
 
 
 def as_html(table: pl.DataFrame) -> str:
@@ -94,7 +72,7 @@ def _continued(column: pl.Series) -> list[pl.Series]:
     return columns
 
 
-def _write_excel(table: pl.DataFrame, path: Path) -> None:
+def _write_excel(table: pl.DataFrame, caption: str, path: Path) -> None:
     from xlsxwriter import Workbook
 
     if len(table) > _EXCEL_ROWS:
@@ -112,24 +90,50 @@ def _write_excel(table: pl.DataFrame, path: Path) -> None:
             sheet.write_row(number, 0, row)
         sheet.freeze_panes(1, 0)
         sheet.autofit(400)
+        if caption:
+            book.add_worksheet("About").write_string(0, 0, caption)
     path.write_bytes(buffer.getbuffer())
 
 
-def _text_writer(render: Callable[[pl.DataFrame], str]) -> Callable[[pl.DataFrame, Path], object]:
-    return lambda table, path: path.write_text(render(table), encoding="utf-8", newline="")
+def _write_text(text: str, path: Path) -> None:
+    path.write_text(text, encoding="utf-8", newline="")
 
 
-WRITERS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
-    ".csv": _text_writer(as_csv),
-    ".json": _text_writer(as_json),
+WRITERS: dict[str, Callable[[pl.DataFrame, str, Path], None]] = {
+    ".csv": lambda table, _, path: write_csv(table, path),
+    ".json": lambda table, _, path: _write_text(as_json(table), path),
     ".xlsx": _write_excel,
-    ".parquet": write_parquet,
-    ".md": _text_writer(as_markdown),
-    ".tex": _text_writer(as_latex),
+    ".parquet": lambda table, caption, path: write_parquet(table, path, metadata={"caption": caption}),
+    ".md": lambda table, caption, path: _write_text(as_markdown(table, caption), path),
+    ".tex": lambda table, caption, path: _write_text(as_latex(table, caption), path),
+    ".docx": write_word,
 }
+"""Each takes a table, its caption and a path."""
+WITHOUT_CAPTION = (".csv", ".json")
+FOR_PAPERS = (".tex", ".docx")
 
 
-def write_table(table: pl.DataFrame, name: str | PathLike[str]) -> None:
+def write_table(table: pl.DataFrame, name: str | PathLike[str], caption: str = "") -> None:
     path = file_to_write(name, WRITERS)
     with atomic(path) as temporary:
-        WRITERS[path.suffix.lower()](table, temporary)
+        WRITERS[path.suffix.lower()](table, caption, temporary)
+
+
+def with_columns_named(table: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
+    """The columns in the order given. A name may hold several, parted by commas."""
+    asked = [part.strip() for name in names for part in ([name] if name in table else name.split(","))]
+    known = {name.lower(): name for name in table.columns} | {name: name for name in table.columns}
+    chosen = {known.get(name) or known.get(name.lower(), name): None for name in asked if name}
+    if unknown := [name for name in chosen or [""] if name not in table]:
+        raise SettingError(
+            f'The table has no column "{unknown[0]}". Choose from: {", ".join(table.columns)}.'
+        )
+    return pl.DataFrame([table[name] for name in chosen])
+
+
+def for_a_paper(table: pl.DataFrame) -> pl.DataFrame:
+    """Without empty columns and those that are there for programs. A quotation's source is its citation."""
+    if "citation" in table and "sentence" in table:
+        table = table.drop("year", "author", "document", "title", "date", "page", strict=False)
+        return brief(table).with_columns(table["citation"])
+    return pl.DataFrame([column for column in brief(table) if column.count() or table.is_empty()])

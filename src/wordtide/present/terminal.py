@@ -10,7 +10,7 @@ from wordtide.facts import HEAD, HEADS
 
 _LONGEST_IN_A_COLUMN = 44
 _DETAILS = ("units_from", "units_to")
-_PIECES_OF_A_SENTENCE = ("left", "match", "right")
+_PIECES_OF_A_SENTENCE = ("left", "match", "right", "citation")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
@@ -34,6 +34,8 @@ def cell(value: object) -> str:
 
 def brief(table: pl.DataFrame) -> pl.DataFrame:
     """Without the columns that are there for programs."""
+    if {"sentence", "year", "date"} <= {*table.columns}:
+        table = table.drop("date" if table["date"].equals(table["year"].cast(pl.String)) else "year")
     return table.drop(_PIECES_OF_A_SENTENCE if "sentence" in table else _DETAILS, strict=False)
 
 
@@ -47,11 +49,11 @@ def _heads(table: pl.DataFrame) -> dict[int, str]:
     return {row: HEADS[head] for row, head in starts.rows()} if starts["head"].is_unique().all() else {}
 
 
-def as_text(table: pl.DataFrame) -> str:
+def as_text(table: pl.DataFrame, *, whole: bool = False) -> str:
     if table.is_empty():
         return ""
     heads = _heads(table)
-    table, width = brief(table), shutil.get_terminal_size((110, 24)).columns
+    table, width = table if whole else brief(table), shutil.get_terminal_size((110, 24)).columns
     cells = {column.name: [cell(value) for value in column] for column in table if column.count()}
     widths = {name: max(len(name), *map(len, column)) for name, column in cells.items()}
     beneath = [name for name in list(cells)[1:] if widths[name] > _LONGEST_IN_A_COLUMN or name == "because"]

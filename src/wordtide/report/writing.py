@@ -14,7 +14,7 @@ from wordtide.errors import StudyError, WordNotFound
 from wordtide.facts import IS_FINDING, Scope, written
 from wordtide.files import atomic
 from wordtide.present.destination import file_to_write
-from wordtide.present.pages import figure, templates, titled, with_sense_labels
+from wordtide.present.pages import figure, templates, with_sense_labels
 from wordtide.progress import task
 from wordtide.settings import Kind
 from wordtide.study import Period, Study, Term
@@ -142,7 +142,7 @@ def _senses(
     if shares["sense"].n_unique() < 2:
         return None, None
     sentences = study.sense_examples(Term.of(word), periods=series, top=_SENTENCES, unit=unit).frame
-    return shares, with_sense_labels(titled(sentences, study.documents().frame), shares)
+    return shares, with_sense_labels(sentences, shares)
 
 
 def _sides(periods: list[Period], turned: str | None) -> list[Period]:
@@ -158,7 +158,7 @@ def _sides(periods: list[Period], turned: str | None) -> list[Period]:
 
 
 def _typical(study: Study, word: str, periods: list[Period], top: int) -> pl.DataFrame:
-    return titled(study.examples(Term.of(word), periods=periods, top=top).frame, study.documents().frame)
+    return study.examples(Term.of(word), periods=periods, top=top).frame
 
 
 def _attestations(

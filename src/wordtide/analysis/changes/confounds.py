@@ -21,6 +21,7 @@ _BOOKKEEPING = {
     "verdict",
     "repairs",
     "known_words",
+    "pdf_pages",
 }
 _LOPSIDED_GAP = 0.3
 _DOMINANT_SHARE = 0.25

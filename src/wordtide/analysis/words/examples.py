@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from wordtide.analysis.words.citations import citations
 from wordtide.analysis.words.frequency import labelled
 from wordtide.corpus import concordance
 from wordtide.corpus.periods import Period
@@ -60,11 +61,12 @@ def _placed(found: pl.DataFrame, periods: Sequence[Period]) -> pl.DataFrame:
 
 
 def cited(texts: Texts, found: pl.DataFrame) -> pl.DataFrame:
-    """A row for each use: year, author, document, sentence, left, match, right."""
+    """A row for each use: year, author, document, sentence, left, match, right, and the columns of `citations`."""
     sources = texts.documents.select("year", "author", document="id")[found["row"]]
-    matched = "member" if "member" in found else "word"
-    pieces = concordance.quote(texts.corpus, found.with_columns(word=matched), texts.documents)
-    return sources.hstack(pieces.select(pl.concat_str(pl.all()).alias("sentence"), pl.all()))
+    found = found.with_columns(word="member" if "member" in found else "word")
+    pieces = concordance.quote(texts.corpus, found, texts.documents)
+    pieces = pieces.select(pl.concat_str(pl.all()).alias("sentence"), pl.all())
+    return sources.hstack(pieces).hstack(citations(texts, found))
 
 
 def _quoted(texts: Texts, found: pl.DataFrame) -> pl.DataFrame:

@@ -2,9 +2,11 @@
 
 import polars as pl
 
+from wordtide.corpus.intervals import Dates
 from wordtide.errors import SettingError
 from wordtide.present.charts import style
 from wordtide.present.charts.style import Spec, data, distinct, layer, number, tip, title, with_tooltip
+from wordtide.present.charts.time_axis import TimeAxis
 
 _MOST_GROUPS = 40
 _MOST_YEAR_BARS = 130
@@ -21,8 +23,11 @@ def stats(frame: pl.DataFrame, width: int) -> Spec:
     )
     heading = f"Text by {' and '.join(keys)}"
     if keys == ["period"]:
-        x = style.period_axis(distinct(rows["period"]), width - style.AXIS_WIDTH, "band")
-        return _bars(rows, title(heading, "", width), width, x=x)
+        time = TimeAxis.of(frame)
+        if not time.spans:
+            x = style.period_axis(distinct(rows["period"]), width - style.AXIS_WIDTH, "band")
+            return _bars(rows, title(heading, "", width), width, x=x)
+        return _over_time(rows, time, title(heading, "", width), width)
     key = f"The first {_MOST_GROUPS} of {len(rows):,}." if len(rows) > _MOST_GROUPS else ""
     rows = rows.head(_MOST_GROUPS)
     names = distinct(rows["period"])
@@ -36,7 +41,28 @@ def stats(frame: pl.DataFrame, width: int) -> Spec:
 
 def documents(frame: pl.DataFrame, width: int) -> Spec:
     used, tokens = pl.col("status") == "used", pl.col("tokens")
-    return _by_year(frame.select("year", tokens=tokens * used, set_aside_tokens=tokens * ~used), width)
+    rows = frame.with_columns(tokens=tokens * used, set_aside_tokens=tokens * ~used)
+    dated = rows.drop_nulls("year")
+    month, last_month = (pl.col(end).str.extract(r"^(\d{4}-\d\d)") for end in ("date_from", "date_to"))
+    if "date_from" in dated and len(dated) and Dates.of(dated).spans_few_years:
+        months = rows.group_by(period=pl.when(month == last_month).then(pl.format("{}..{}", month, month)))
+        months = months.agg(pl.sum("tokens", "set_aside_tokens")).sort("period")
+        vague = int(months.filter(pl.col("period").is_null())["tokens"].sum())
+        months = months.drop_nulls("period")
+        if (time := TimeAxis.of(months)).spans and vague < months["tokens"].sum():
+            key = "Each bar covers a month." + (
+                f" {vague:,} tokens without one are not shown." if vague else ""
+            )
+            return _over_time(months, time, title("Text over time", key, width), width)
+    return _by_year(rows.select("year", "tokens", "set_aside_tokens"), width)
+
+
+def _over_time(rows: pl.DataFrame, time: TimeAxis, heading: Spec, width: int) -> Spec:
+    """Bars of one width, each at the middle of its period."""
+    inner = width - style.AXIS_WIDTH
+    spec = _bars(rows.join(time.places, on="period"), heading, width, x=time.encoding(inner))
+    spec["mark"] |= {"width": max(0.8 * inner * time.narrowest, 1), "orient": "vertical"}
+    return spec
 
 
 def _by_year(frame: pl.DataFrame, width: int) -> Spec:
@@ -64,7 +90,9 @@ def _by_year(frame: pl.DataFrame, width: int) -> Spec:
 
 def _bars(rows: pl.DataFrame, heading: Spec, width: int, **across: Spec) -> Spec:
     parts = [
-        rows.select("period", tokens=column, part=pl.lit(part), place=place).filter(pl.col("tokens") > 0)
+        rows.select("period", pl.col("^day$"), tokens=column, part=pl.lit(part), place=place).filter(
+            pl.col("tokens") > 0
+        )
         for place, (part, column) in enumerate(zip(_PARTS, ("tokens", "set_aside_tokens"), strict=True))
     ]
     stacked = pl.concat(parts, how="vertical_relaxed")

@@ -1,6 +1,7 @@
 """Where periods lie along a chart: true to scale where they are spans of time, and side by side otherwise."""
 
 import json
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
@@ -9,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from wordtide.corpus.selection import span_of
-from wordtide.corpus.spans import year_of
+from wordtide.corpus.spans import may_be_a_month, year_of
 from wordtide.present.charts import style
 from wordtide.present.charts.style import Spec, distinct, number, text_width
 
@@ -57,6 +58,12 @@ class TimeAxis:
         return places.with_row_index("place")
 
     @property
+    def narrowest(self) -> float:
+        """The shortest period's share of the axis."""
+        firsts, ends = np.transpose(self.spans)
+        return float((ends - firsts).min() / (ends.max() - firsts.min()))
+
+    @property
     def _middles(self) -> list[int]:
         return [(first + end - 1) // 2 for first, end in self.spans]
 
@@ -90,7 +97,8 @@ class TimeAxis:
 
     def _ticks(self, first: int, end: int, pixels_a_day: float) -> dict[int, str]:
         """The periods' own names if they fit, and else round dates."""
-        ticks = dict(zip(self._middles, self.periods, strict=True))
+        names = map(_short, self.periods)
+        ticks = dict(zip(self._middles, names, strict=True))
         shortest = min(stop - start for start, stop in self.spans)
         for unit, step, days in _TICKS:
             if all(
@@ -112,6 +120,12 @@ class TimeAxis:
                 if first <= day < end
             }
         return ticks
+
+
+def _short(period: str) -> str:
+    """A single month by its name, since `2010-12` would look like years."""
+    month = re.fullmatch(r"(\d{4}-(?:0[1-9]|1[0-2]))(\.\.\1)?", period)
+    return _named(np.datetime64(month[1]), "M") if month and not may_be_a_month(period) else period
 
 
 def _named(date: np.datetime64, unit: str) -> str:

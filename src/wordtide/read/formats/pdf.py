@@ -78,7 +78,8 @@ def _document(book: pdfium.PdfDocument, intake: Intake, garbled: Callable[[str],
             repairs.append(f"pages where OCR found no text: {_spans(blank)}")
     if not problem and not any(pages):
         problem = "The PDF has no text: its pages are blank, damaged or only pictures. Look for another copy."
-    return Document(text="\f".join(pages), metadata=_metadata(book), problem=problem, repairs=tuple(repairs))
+    metadata = {**_metadata(book), "pdf_pages": len(pages)}
+    return Document(text="\f".join(pages), metadata=metadata, problem=problem, repairs=tuple(repairs))
 
 
 def _text_layer(book: pdfium.PdfDocument) -> tuple[list[str], set[int], list[int]]:
