@@ -6,7 +6,7 @@ import polars as pl
 
 from wordtide.analysis.units import unit_names
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.periods import Chosen, Periods
+from wordtide.corpus.periods import Chosen, Periods, scope_of
 from wordtide.corpus.selection import find_column, remarks, select
 from wordtide.facts import Answer, Caution, Note
 
@@ -23,7 +23,9 @@ def documents(corpus: Corpus, selection: str) -> Answer:
 
 def with_numbers(rows: pl.DataFrame) -> pl.DataFrame:
     """Metadata is stored as text. A column of plain whole numbers is given as such, so that it can be compared."""
-    texts = rows.select(pl.col(pl.String)).drop("id", "author", "source", strict=False)
+    texts = rows.select(pl.col(pl.String)).drop(
+        "id", "author", "source", "date_from", "date_to", strict=False
+    )
     plain = (
         column for column in texts if column.count() and column.str.contains(r"^(0|-?[1-9]\d{0,14})$").all()
     )
@@ -57,14 +59,18 @@ def stats(periods: Periods, by: str, selections: Sequence[Chosen] = ()) -> Answe
     """`documents` and `tokens` count what is used; the columns after them count what is set aside."""
     catalogue = periods.texts.corpus.catalogue
     if by.lower() == "period":
-        within = select(catalogue, periods.plan.within)
+        within, chosen = (
+            select(catalogue, periods.plan.within),
+            [*map(periods.named, selections)] or periods.planned,
+        )
         groups = [
             select(within, period.label).with_columns(period=pl.lit(period.label))
-            for period in [*map(periods.named, selections)] or periods.planned
+            for period in chosen
             if not period.imported
         ]
         return Answer(
-            _counted(pl.concat([within.clear().with_columns(period=pl.lit("")), *groups]), ["period"]), []
+            _counted(pl.concat([within.clear().with_columns(period=pl.lit("")), *groups]), ["period"]),
+            [scope_of(chosen)],
         )
     keys = [find_column(catalogue, name.strip()) for name in by.split(",")]
     # A column of the user's may have the name of one that is counted here.

@@ -88,7 +88,7 @@ class Period:
     def closed(self) -> str:
         """The label, with an open end such as that of `1946-` closed where the texts end."""
         span = span_of(self.label)
-        if span is None or None not in span or not self.documents["year"].count():
+        if span is None or span.ends or not self.documents["year"].count():
             return self.label
         dates = Dates.of(self.documents)
         first = start_of(dates.first[0], span.precision) if span.first is None else span.first
@@ -119,7 +119,7 @@ def extent(documents: pl.DataFrame) -> str | None:
 
 def too_vague(documents: pl.DataFrame, periods: Sequence[Period]) -> int:
     """How many of the documents have dates that reach into one of the periods, yet lie inside none."""
-    spans = [span for period in periods if (span := span_of(period.closed)) and None not in span]
+    spans = [span.ends for period in periods if (span := span_of(period.closed)) and span.ends]
     if not spans or not documents["year"].count():
         return 0
     dates = Dates.of(documents.with_columns(tokens=pl.lit(1, pl.Int64)))

@@ -1,7 +1,7 @@
 """Spans of time as users write them: `1980-1999`, `1990s`, `200BC-1BC`, `2022Q4`, `2022-10..2023-01`."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -27,6 +27,11 @@ class Span(NamedTuple):
     last: Day | None
 
     @property
+    def ends(self) -> tuple[Day, Day] | None:
+        """Both days, unless an end is open."""
+        return None if self.first is None or self.last is None else (self.first, self.last)
+
+    @property
     def precision(self) -> Precision:
         """How finely a text must be dated to tell whether it lies inside."""
         bounds = [self.first, None if self.last is None else self.last + ONE_DAY]
@@ -34,21 +39,25 @@ class Span(NamedTuple):
         return next(unit for unit in PRECISIONS if all(start_of(day, unit) == day for day in starts))
 
 
+def in_units(day: Day, unit: Precision) -> Day:
+    return cast(Day, day.astype(f"M8[{unit}]"))
+
+
 def start_of(day: Day, unit: Precision) -> Day:
-    return Day(Day(day, unit), "D")
+    return in_units(in_units(day, unit), "D")
 
 
 def end_of(day: Day, unit: Precision) -> Day:
-    return Day(Day(day, unit) + 1, "D") - ONE_DAY
+    return in_units(in_units(day, unit) + 1, "D") - ONE_DAY
 
 
 def year_of(day: Day) -> int:
-    return int(Day(day, "Y").astype(int)) + 1970
+    return int(in_units(day, "Y").astype(int)) + 1970
 
 
 def iso(day: Day, unit: Precision) -> str:
     """As the catalogue writes dates, where 44 BC is -0044."""
-    return re.sub(r"^-(\d{3})\b", r"-0\1", str(Day(day, unit)))
+    return re.sub(r"^-(\d{3})\b", r"-0\1", str(in_units(day, unit)))
 
 
 def is_span(text: str) -> bool:
@@ -110,7 +119,7 @@ def _of_date(text: str, *parts: str) -> Span:
             f'"{text}" holds a date that the calendar lacks. Write the year, the month and the day in that '
             "order, as in 2022-10-31, or a quarter from Q1 to Q4."
         ) from None
-    return Span(Day(first, "D"), end_of(last, "D" if day else "M" if month or quarter else "Y"))
+    return Span(start_of(first, "D"), end_of(last, "D" if day else "M" if month or quarter else "Y"))
 
 
 def span_label(first: int, last: int) -> str:

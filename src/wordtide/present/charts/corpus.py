@@ -45,8 +45,8 @@ def documents(frame: pl.DataFrame, width: int) -> Spec:
     dated = rows.drop_nulls("year")
     month, last_month = (pl.col(end).str.extract(r"^(\d{4}-\d\d)") for end in ("date_from", "date_to"))
     if "date_from" in dated and len(dated) and Dates.of(dated).spans_few_years:
-        months = rows.group_by(period=pl.when(month == last_month).then(pl.format("{}..{}", month, month)))
-        months = months.agg(pl.sum("tokens", "set_aside_tokens")).sort("period")
+        by_month = rows.group_by(period=pl.when(month == last_month).then(pl.format("{}..{}", month, month)))
+        months = by_month.agg(pl.sum("tokens", "set_aside_tokens")).sort("period")
         vague = int(months.filter(pl.col("period").is_null())["tokens"].sum())
         months = months.drop_nulls("period")
         if (time := TimeAxis.of(months)).spans and vague < months["tokens"].sum():

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from wordtide.corpus.selection import span_of
-from wordtide.corpus.spans import may_be_a_month, year_of
+from wordtide.corpus.spans import in_units, may_be_a_month, year_of
 from wordtide.present.charts import style
 from wordtide.present.charts.style import Spec, distinct, number, text_width
 
@@ -132,5 +132,5 @@ def _named(date: np.datetime64, unit: str) -> str:
     year = f"{-year_of(date)} BC" if year_of(date) < 0 else str(year_of(date))
     if unit == "Y":
         return year
-    month = f"{_MONTHS[np.datetime64(date, 'M').astype(int) % 12]} {year}"
+    month = f"{_MONTHS[in_units(date, 'M').astype(int) % 12]} {year}"
     return month if unit == "M" else f"{int(str(date)[-2:])} {month}"
