@@ -19,6 +19,7 @@ from scipy import stats
 from threadpoolctl import threadpool_limits
 
 from wordtide import Study
+from wordtide.analysis.changes.families import word_families
 from wordtide.analysis.changes.scan import scan
 from wordtide.analysis.changes.series import Series
 from wordtide.analysis.units import choose_units
@@ -30,6 +31,7 @@ from wordtide.embed.vectors import Vectors
 from wordtide.evaluate.controls import random_split
 from wordtide.evaluate.planting import Planted, document_counts, document_of_tokens, draw_pairs, plant
 from wordtide.settings import Training
+from wordtide.statistics.text import Families
 
 PAIRS = 100
 SELECTIONS = {
@@ -51,6 +53,10 @@ class Trial:
     def vectors(self) -> Vectors:
         return self.trained(np.ones(len(self.series.periods), bool))
 
+    @cached_property
+    def families(self) -> Families | None:
+        return None if self.series.language.code == "la" else word_families(self.series)  # Those are lemmas.
+
     def trained(self, documents: NDArray[np.bool_]) -> Vectors:
         text = narrowed(self.series.stream, documents)
         return train(text, adapted(Training(seed=self.seed), len(text.ids)))
@@ -58,10 +64,13 @@ class Trial:
     def changes(self, periods: NDArray[np.int64] | None = None) -> pl.DataFrame:
         periods = self.series.periods if periods is None else periods
         labels = [str(period) for period in range(periods.max() + 1)]
-        return scan(replace(self.series, periods=periods, labels=labels, seed=self.seed), self.vectors).table
+        series = replace(self.series, periods=periods, labels=labels, seed=self.seed)
+        return scan(series, self.vectors, families=self.families).table
 
     def baseline(self) -> dict[str, float]:
         """The cosine distance after Procrustes alignment of the first and last periods, largest first."""
+        if arguments.no_baseline:
+            return {}
         numbers = self.series.periods
         ends = (Model("", [self.trained(numbers == period)]) for period in (0, numbers.max()))
         return dict(sorted(procrustes.distances(*ends).items(), key=lambda item: -item[1]))
@@ -217,6 +226,7 @@ if __name__ == "__main__":
     parser.add_argument("trials", nargs="*", default=list(trials))
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--runs", type=int, default=1)
+    parser.add_argument("--no-baseline", action="store_true", help="spare the training for Procrustes")
     arguments = parser.parse_args()
     for chosen in arguments.trials:
         with threadpool_limits(1):  # Idle BLAS threads spin, and would count as CPU time.

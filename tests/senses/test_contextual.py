@@ -9,9 +9,11 @@ import polars as pl
 import pytest
 
 from wordtide import Study
+from wordtide.analysis.changes.columns import CUT, NEARLY
+from wordtide.analysis.changes.second_reading import read_again
 from wordtide.analysis.senses.contextual import MARKS, REACH, ContextualEncoder
 from wordtide.analysis.senses.encoders import study_model
-from wordtide.analysis.senses.meaning import USES_READ, second_reading
+from wordtide.analysis.senses.meaning import READINGS, USES_READ, second_reading
 from wordtide.errors import InputError
 
 torch = pytest.importorskip("torch")
@@ -139,3 +141,43 @@ def test_a_study_remembers_only_a_model_that_works(own_mice, tiny, tmp_path):
     assert study_model(Study(own_mice.folder).inquiry, None) == tiny[0]
     study_model(own_mice.inquiry, "none")
     assert study_model(own_mice.inquiry, None) is None
+
+
+def test_changes_with_a_model_tells_sense_from_topic_and_remembers_it(tiny, own_mice, monkeypatch):
+    assert own_mice.changes()["meaning"] == [None] * 3
+    monkeypatch.setattr("wordtide.analysis.senses.meaning.SENSE", 0.05)
+    found = own_mice.changes(model=tiny[0], top=3)
+    read = second_reading(own_mice.inquiry, ["mouse"], own_mice.periods(), model=tiny[0])
+    assert (found[0].word, found[0].why, found[0].meaning) == ("mouse", "sense", read["meaning"][0])
+    assert found[1].meaning is None
+    assert Study(own_mice.folder).changes(words=["owl"])[0].meaning < found[0].meaning
+    assert tiny[0] in own_mice.methods(found)
+    assert own_mice.changes(model="none")[0].why == "usage"
+
+
+def test_the_encoder_orders_the_findings_and_promotes_only_what_its_own_test_bears_out(mice, monkeypatch):
+    readings = {"mild": (0.1, 1e-6, "topic"), "deep": (0.5, 1e-6, "sense"), "deeper": (0.6, 1e-6, "sense")}
+    readings |= {"near": (0.4, 1e-6, "sense"), "lucky": (0.9, 0.01, "sense")}
+    words = [*readings, *map(str, range(100))]
+    table = pl.DataFrame({"word": words}).with_columns(
+        pl.col("word").is_in(["near", "lucky"]).alias(NEARLY),
+        pl.lit(1).alias(CUT),
+        why=pl.when(pl.int_range(pl.len()) < 3).then(pl.lit("usage")),
+        changed=pl.int_range(pl.len()) < 3,
+        **{
+            name: pl.lit(value)
+            for name, value in {"kind": "word", "score": 0.5, "q": 0.5, "because": ""}.items()
+        },
+        meaning=None,
+    )
+
+    def reading(_, asked, *__, **___):
+        return pl.DataFrame([(word, *readings[word], 16, 16) for word in asked], READINGS, orient="row")
+
+    monkeypatch.setattr("wordtide.analysis.changes.second_reading.second_reading", reading)
+    read, (fact,) = read_again(mice.inquiry, table, mice.periods(), model="stand-in", unit=None)
+    assert read.head(5).select("word", "why", "changed").rows() == [
+        *[("deeper", "sense", True), ("deep", "sense", True), ("near", "sense", True)],
+        *[("mild", "topic", True), ("lucky", None, False)],
+    ]
+    assert (fact.read, fact.promoted) == (5, 1)

@@ -66,3 +66,10 @@ def test_nothing_to_test_gives_p_of_one(sides):
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=50))
 def test_false_discovery_agrees_with_scipy(p):
     assert false_discovery(np.array(p)) == pytest.approx(stats.false_discovery_control(p))
+
+
+def test_the_skew_of_many_units_is_near_the_exact_one(monkeypatch):
+    vectors, sides = np.random.default_rng(4).exponential(size=(400, 30)), np.arange(400) < 40
+    estimated = ask(vectors, sides.astype(int))[0].skew
+    monkeypatch.setattr("wordtide.statistics.twosample._MOST_IN_TRIANGLES", 400)
+    assert estimated == pytest.approx(ask(vectors, sides.astype(int))[0].skew, rel=0.15)

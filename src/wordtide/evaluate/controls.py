@@ -19,6 +19,7 @@ from wordtide.facts import Answer
 from wordtide.jobs.sharing import Mapper
 from wordtide.progress import listener, task
 from wordtide.statistics.arrays import Integers
+from wordtide.statistics.text import Families
 from wordtide.statistics.units import Units
 
 BANDS = (10, 30, 100, 300, 1000, 3000)
@@ -29,7 +30,14 @@ TOKEN_BUDGET = 100_000_000
 """Large corpora get fewer splits, so that the tokens read stay near this."""
 
 
-def check(series: Series, vectors: Vectors, *, splits: int | None = None, mapper: Mapper = map) -> Answer:
+def check(
+    series: Series,
+    vectors: Vectors,
+    *,
+    families: Families | None = None,
+    splits: int | None = None,
+    mapper: Mapper = map,
+) -> Answer:
     """A row for the no-change splits, one for each band of planted words, and what they mean in plain words.
 
     The columns are trial, uses_from, uses_to, tried, found and share. A long series is cut in the middle.
@@ -46,7 +54,7 @@ def check(series: Series, vectors: Vectors, *, splits: int | None = None, mapper
     with task("Checking", splits + PLANTINGS + 1) as advance:
 
         def changed(trial: Series) -> list[str]:
-            table, _ = quiet.run(scan, trial, vectors, mapper=mapper)
+            table, _ = quiet.run(scan, trial, vectors, families=families, mapper=mapper)
             advance(1)
             return table.filter("changed")["word"].to_list()
 

@@ -85,6 +85,8 @@ class Language:
     """Folded function words that mark an older register."""
     spelt_numbers: str = ""
     """A pattern for numbers that are written as words."""
+    inflects: bool = True
+    """A word has so many forms that they are also tested together."""
     elides: bool = False
     """An apostrophe parts two words, as in "l'homme"."""
     ordinals_take_stop: bool = False

@@ -5,6 +5,7 @@ from wordtide.languages.definition import Language, words
 ENGLISH = Language(
     code="en",
     name="English",
+    inflects=False,
     aliases=words("eng"),
     spelt_numbers=r"two|three|twelve|twelfth|third|five|fifth|eighth"
     r"|(four|six|seven|eight|nine?|ten|eleven)(th)?"

@@ -4,15 +4,18 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from wordtide.corpus.segment import spans
 from wordtide.corpus.stream import Stream
 from wordtide.embed.kernel.simd import LANES, at, prefetch, prefetch_run
 from wordtide.embed.vectors import Vectors
 from wordtide.statistics.arrays import Floats, Integers, Matrix
 from wordtide.statistics.method import View
-from wordtide.statistics.text import DatedText
+from wordtide.statistics.text import FORMS, DatedText
+from wordtide.statistics.units import unit_weight
 from wordtide.statistics.uses import position_type
 
 _ROWS_AT_ONCE = 16_384
+_RIDGE = 0.1
 
 
 class Contexts:
@@ -21,6 +24,7 @@ class Contexts:
     def __init__(self, text: DatedText, vectors: Vectors, view: View) -> None:
         stream = text.stream
         self.view, self._method, self._ids = view, text.method, stream.ids
+        self._families = text.families
         opens = np.zeros(len(stream.ids) + 1, bool)
         opens[[0, -1] if view.crosses else stream.sentence_starts] = True
         self._opens = np.packbits(opens, bitorder="little")
@@ -31,7 +35,7 @@ class Contexts:
         """A unit vector for each of these uses of one word, or zeros where no known word stands near it."""
         rows = np.arange(len(positions))[None]
         ones = np.ones_like(rows)
-        return np.asarray(self.means(positions.astype(position_type(self._ids)), rows, ones, ones)[0])
+        return np.asarray(self._means(positions.astype(position_type(self._ids)), rows, ones, ones)[0])
 
     def means(
         self, positions: NDArray[np.integer], first: Integers, count: Integers, sampled: Integers
@@ -42,6 +46,20 @@ class Contexts:
         over the words v around it. Nearness is reach / (reach + words between). Damping is h / (h + m), where m is
         v's nearness summed over all the uses read, and h is 1 + habitual * uses.
         """
+        means = self._means(positions, first, count, sampled)
+        if self._families:
+            row = np.repeat(np.arange(sampled.size), sampled.ravel())
+            steps = spans(np.zeros_like(sampled.ravel()), sampled.ravel())
+            uses = positions[first.ravel()[row] + steps * count.ravel()[row] // sampled.ravel()[row]]
+            cells = np.bincount(
+                row * (FORMS + 1) + self._families.rank[self._ids[uses]], None, sampled.size * (FORMS + 1)
+            )
+            _remove_forms(means, cells.reshape(*sampled.shape, -1))
+        return means
+
+    def _means(
+        self, positions: NDArray[np.integer], first: Integers, count: Integers, sampled: Integers
+    ) -> Matrix:
         out = np.zeros((*first.shape, self.dim), np.float32)
         nearness = (self.view.reach / (self.view.reach + np.arange(self.view.window))).astype(np.float32)
         weights = self._method.habitual, self._method.edge_weight
@@ -49,6 +67,21 @@ class Contexts:
             self._ids, self._opens, self._table, nearness, *weights, positions, first, count, sampled, out
         )
         return out
+
+
+def _remove_forms(means: Matrix, uses: Integers) -> None:
+    """Singular and plural keep different company, and a new mix of them is no new meaning.
+
+    Take out the weighted least-squares fit of the units' means on their shares of each form. It ignores the sides.
+    """
+    sampled = uses.sum(2, keepdims=True)
+    weights, shares = unit_weight(sampled), uses / np.maximum(sampled, 1)
+    shares = (shares - (weights * shares).sum(1, keepdims=True) / weights.sum(1, keepdims=True)) * (
+        sampled > 0
+    )
+    weighted = (weights * shares).transpose(0, 2, 1)
+    solver = np.linalg.solve(weighted @ shares + _RIDGE * np.eye(uses.shape[2]), weighted)
+    means -= shares.astype(np.float32) @ (solver.astype(np.float32) @ means)
 
 
 def _word_table(stream: Stream, vectors: Vectors, view: View) -> Matrix:

@@ -40,7 +40,7 @@ class Measures:
         came = self._new_words.candidates(runs)
         own = runs.take(np.isin(runs.word, came["id"]))
         distinct = own.without(repeated(self.text, own))
-        came = _counted(came, sides_of(came, own), sides_of(came, distinct))
+        came = _with_copied(_counted(came, sides_of(came, own)), own, distinct)
         again = self._new_words.candidates(distinct).select("id", distinct_p="p")
         came = came.join(again, on="id", how="left", maintain_order="left")
         return _with_ids(came, words), self._lean(runs, len(words)) - self._lean(self.index.cells, 1)
@@ -52,11 +52,18 @@ class Measures:
     def scores(self, words: Integers, *, most_units: int) -> pl.DataFrame:
         """The test and size of each word with enough units, at its best cut. Cost grows as `most_units` cubed."""
         runs = self.index.runs(words)
-        distinct = runs.without(repeated(self.text, runs))
+        # Twice as many units as are needed, since some will turn out to have only copies.
+        read = runs.thin(2 * most_units)
+        distinct = read.without(repeated(self.text, read))
         turns = best_cuts(self._test, distinct, self._periods, most_units)
         sides = sides_of(turns, distinct)
         table = turns.join(self._size.sizes(sides, most_units), on="id", maintain_order="left")
-        return _with_ids(_counted(table, sides_of(turns, runs), sides), words)
+        return _with_ids(_with_copied(_counted(table, sides_of(turns, runs)), read, distinct), words)
+
+    def counted(self, table: pl.DataFrame) -> pl.DataFrame:
+        """Rows with `id` and `cut`, with their words' own uses and units on each side."""
+        words, numbered = table["id"].to_numpy(), table.with_columns(id=pl.int_range(pl.len()))
+        return _with_ids(_counted(numbered, sides_of(numbered, self.index.runs(words))), words)
 
     def between(self, sides: Runs) -> pl.DataFrame:
         """The test and the size of runs whose periods are two sides. `id` is the runs' own word."""
@@ -86,19 +93,20 @@ def sides_of(table: pl.DataFrame, runs: Runs) -> Runs:
     return runs.take(cuts[runs.word] > 0).split_at(cuts)
 
 
-def _counted(table: pl.DataFrame, sides: Runs, distinct: Runs) -> pl.DataFrame:
-    """Add the uses and units of each side, and the share of the uses that are `copied`, where that is largest."""
+def _counted(table: pl.DataFrame, sides: Runs) -> pl.DataFrame:
     ids = table["id"].to_numpy()
-    words = ids.max(initial=0) + 1
-    uses, units = sides.tally(2, words, sides.count)[ids].T, sides.tally(2, words)[ids].T
-    copies = uses - distinct.tally(2, words, distinct.count)[ids].T
-    return table.with_columns(
-        count_from=uses[0],
-        count_to=uses[1],
-        units_from=units[0],
-        units_to=units[1],
-        copied=(copies / np.maximum(uses, 1)).max(0),
-    )
+    uses, units = _uses(ids, sides), sides.tally(2, ids.max(initial=0) + 1)[ids].T
+    return table.with_columns(count_from=uses[0], count_to=uses[1], units_from=units[0], units_to=units[1])
+
+
+def _with_copied(table: pl.DataFrame, runs: Runs, distinct: Runs) -> pl.DataFrame:
+    """Add the share of the uses that are `copied`, on the side where that is largest."""
+    uses, left = (_uses(table["id"].to_numpy(), sides_of(table, some)) for some in (runs, distinct))
+    return table.with_columns(copied=((uses - left) / np.maximum(uses, 1)).max(0))
+
+
+def _uses(ids: Integers, sides: Runs) -> Integers:
+    return sides.tally(2, ids.max(initial=0) + 1, sides.count)[ids].T
 
 
 def _with_ids(table: pl.DataFrame, words: Integers) -> pl.DataFrame:

@@ -75,6 +75,9 @@ class Method:
     familiar: float = 0.25
     """A unit knows a word if it uses it at this share of its overall rate."""
 
+    main_form: float = 0.75
+    """A word's forms are also tested together, unless one has more than this share of their uses."""
+
     suspect_share: float = 0.15
     """A phrase, name or passage is suspected if it makes up this share of a word's uses on a side."""
     left_if_lost: float = 0.6

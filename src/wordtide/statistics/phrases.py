@@ -72,4 +72,5 @@ def leading_phrase(
     agreed = np.flatnonzero(
         ((rows == usual).sum(0) >= max(_AGREEING * len(rows), FEWEST_USES)) & (usual >= 0)
     )
-    return Phrase(uses, side, {int(column) - REACH: int(usual[column]) for column in agreed})
+    columns = sorted({REACH, *agreed.tolist()})
+    return Phrase(uses, side, {column - REACH: int(usual[column]) for column in columns})

@@ -4,11 +4,12 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from wordtide.embed.kernel.simd import at, prefetch
 from wordtide.statistics.arrays import Integers, Mask
 from wordtide.statistics.text import DatedText
 from wordtide.statistics.uses import Runs
 
-_MOST_SLOTS = 2**19
+_MOST_SLOTS = 2**17
 
 
 def repeated(text: DatedText, runs: Runs) -> Mask:
@@ -38,6 +39,9 @@ def _mark_repeats(
             slots *= 2
         seen[:slots] = 0
         for use in range(bounds[word], bounds[word + 1]):
+            ahead = positions[min(use + 8, len(positions) - 1)]
+            prefetch(at(ids, 0), ahead - width)
+            prefetch(at(ids, 0), ahead + width)
             start, end = max(positions[use] - width + 1, 0), min(positions[use] + width, len(ids))
             rolling = np.uint64(0)
             for place in range(start, end):

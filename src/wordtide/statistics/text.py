@@ -11,6 +11,19 @@ from wordtide.corpus.tokenise import starts_of
 from wordtide.statistics.arrays import Integers
 from wordtide.statistics.method import METHOD, Method
 
+FORMS = 8
+"""A family's commonest forms are told apart, and the rest count as one more."""
+
+
+@dataclass(frozen=True)
+class Families:
+    """The forms of a word, to be tested together under the id of the commonest."""
+
+    head: Integers
+    """For each word, its family's commonest form, or -1 if it is in no family."""
+    rank: Integers
+    """For each word, its place in its family, up to `FORMS`."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class DatedText:
@@ -20,6 +33,8 @@ class DatedText:
     labels: Sequence[str]
     seed: int = 0
     method: Method = METHOD
+    families: Families | None = None
+    """When given, these are measured instead of single words."""
 
     @cached_property
     def bounds(self) -> Integers:

@@ -14,6 +14,7 @@ from scipy import special
 from wordtide.statistics.arrays import Floats, Mask, Matrix
 
 _FEWEST_IN_ALL = 6
+_MOST_IN_TRIANGLES = 128
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,9 +72,7 @@ def two_sample(samples: Samples) -> tuple[Evidence, Evidence]:
     a, b = (np.where(variance > 0, side.sum(1), _FEWEST_IN_ALL).astype(float) for side in (first, second))
     u, v, w = _pair_weights(a, b)
     design = u**2 + v**2 - 2 * w**2, u**2 * (a - 2) + v**2 * (b - 2) + 3 * w**2 * (a + b)
-    third = _third_moment(
-        a + b, (_inner(squares, gram), _inner(gram @ gram.transpose(0, 2, 1), gram)), design
-    )
+    third = _third_moment(a + b, (_inner(squares, gram), _triangles(gram, live)), design)
     skew = third / np.where(variance > 0, variance, np.inf) ** 1.5
     # Weighting stretches the distance between the means by this much.
     totals = [(weights * side).sum(1, dtype=float) + 1e-12 for side in (first, second)]
@@ -131,6 +130,14 @@ def _statistic(gram: Matrix, squares: Matrix, first: Mask, second: Mask) -> tupl
 
 def _inner(left: Matrix, right: Matrix) -> Floats:
     return np.asarray(np.vecdot(left.reshape(len(left), -1), right.reshape(len(right), -1)), float)
+
+
+def _triangles(gram: Matrix, live: Mask) -> Floats:
+    """The sum of G[i, j] G[j, k] G[k, i]. Among many units it is estimated, without bias, from every few of them."""
+    step = -(-live.shape[1] // _MOST_IN_TRIANGLES)
+    some = np.ascontiguousarray(gram[:, ::step, ::step])
+    triples, sampled = (special.perm(units.sum(1), 3) for units in (live, live[:, ::step]))
+    return np.asarray(_inner(some @ some.transpose(0, 2, 1), some) * triples / np.maximum(sampled, 1))
 
 
 def _third_moment(n: Floats, data: tuple[Floats, Floats], design: tuple[Floats, Floats]) -> Floats:

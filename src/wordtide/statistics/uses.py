@@ -103,6 +103,8 @@ class Index:
         words = np.arange(len(stream.words)) if words is None else words
         numbers = np.full(len(stream.words), -1, np.int32)
         numbers[words] = np.arange(len(words))
+        if text.families:
+            numbers = np.append(numbers, np.int32(-1))[text.families.head]
         counts = np.zeros(len(words), np.int64)
         _count(stream.ids, numbers, counts)
         self._starts = starts_of(counts)

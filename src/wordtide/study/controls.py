@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
-from wordtide.analysis.changes.evidence import evidence
+from wordtide.analysis.changes.evidence import evidence, families_of
 from wordtide.analysis.changes.ranking import DEFAULT_MEASURE, compared_periods
 from wordtide.arguments import Range, public
 from wordtide.evaluate.gold import score_gold
@@ -40,7 +40,9 @@ class ControlMethods(StudyBase):
         def make() -> Answer:
             from wordtide.evaluate.controls import check
 
-            return check(*evidence(inquiry, compared, unit), splits=splits, mapper=inquiry.mapper("Checking"))
+            series, vectors = evidence(inquiry, compared, unit)
+            families = families_of(inquiry, series)
+            return check(series, vectors, families=families, splits=splits, mapper=inquiry.mapper("Checking"))
 
         return about(compared, "check", inquiry.results.answer("check", (compared, splits, unit), make))
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from wordtide.analysis.changes.confounds import lopsided
+from wordtide.analysis.changes.families import word_families
 from wordtide.analysis.changes.series import Series
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors.neighbours import is_unmodelled, no_vector
@@ -15,6 +16,7 @@ from wordtide.corpus.queries import Asked
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import WordNotFound
 from wordtide.facts import Answer, Note, written
+from wordtide.statistics.text import Families
 
 if TYPE_CHECKING:
     from wordtide.analysis.changes.timeline import Timelines
@@ -26,6 +28,13 @@ def evidence(inquiry: Inquiry, periods: Sequence[Period], unit: str | None) -> t
     return Series.of(inquiry, periods, unit), vectors
 
 
+def families_of(inquiry: Inquiry, series: Series) -> Families | None:
+    """None where the words are lemmas already, or were given as they are to be counted."""
+    return (
+        None if inquiry.plan.wording.lemmas or inquiry.corpus.manifest.intake.as_is else word_families(series)
+    )
+
+
 def tested_changes(
     inquiry: Inquiry, periods: Sequence[Period], unit: str | None, *, new_and_lost: bool = True
 ) -> Answer:
@@ -35,7 +44,10 @@ def tested_changes(
         from wordtide.analysis.changes.scan import scan
 
         mapper = inquiry.mapper("Testing each word")
-        table, notes = scan(*evidence(inquiry, periods, unit), new_and_lost=new_and_lost, mapper=mapper)
+        series, vectors = evidence(inquiry, periods, unit)
+        table, notes = scan(
+            series, vectors, families=families_of(inquiry, series), new_and_lost=new_and_lost, mapper=mapper
+        )
         return Answer(table, notes + lopsided(periods))
 
     return inquiry.results.answer("changes", (periods, unit, new_and_lost), make)

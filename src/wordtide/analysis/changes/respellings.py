@@ -22,6 +22,7 @@ Edit = tuple[str, ...]
 """Two strings, in sorted order, of which one is written for the other."""
 
 _MOST_EDITS, _LONG_WORD = 4, 5
+_RIFE = 0.005
 _CELLS_AT_ONCE = 50_000_000
 _PAIRS_OF_AN_ENDING, _LONGEST_ENDING = 8, 3
 _RARE_RATIO, _SLIP_RATIO, _MANY_SLIPS = 5, 15, 20
@@ -68,9 +69,9 @@ class Respellings:
     def partners(self, candidates: Integers) -> dict[int, int]:
         """The word for which each new or lost word is only another spelling.
 
-        Where the text has its confusions, `candidates` that are too rare to be called new or lost are looked at too.
+        Where confusions are rife, `candidates` that are too rare to be called new or lost are looked at too.
         """
-        rarer = self._alike(np.setdiff1d(candidates, self._came)) if self.confusions else ()
+        rarer = self._alike(np.setdiff1d(candidates, self._came)) if self._is_rife else ()
         pairs = sorted([*self._pairs, *rarer], key=lambda pair: pair.fit)
         partners = {pair.word: pair.other for pair in pairs if self._is_same_word(pair)}
         # A word with two misread letters is nearest to one with one. Commoner words are settled first.
@@ -83,19 +84,18 @@ class Respellings:
 
     def mixed_up(self, words: Integers) -> Iterator[tuple[int, int]]:
         """Words that must hold many misread uses of another, like "fame" with "same", each with that other."""
-        counts, rates = self._vocabulary.counts, self._rates()
+        counts, rates = self._vocabulary.counts, self._rates
         for pair in self._alike(words) if rates else ():
             misread = counts[pair.other] * math.prod(rates.get(edit, 0) for edit in pair.edits)
             if pair.edits and misread >= self._method.misread_share * counts[pair.word]:
                 yield pair.word, pair.other
 
+    @cached_property
     def _rates(self) -> dict[Edit, float]:
         """How often each confusion happens, among the uses of all the words that have its letters."""
         counts, rates = self._vocabulary.counts, {}
         for edit in self.confusions:
-            misread = {
-                pair.word for pair in self._pairs if pair.edits == (edit,) and self._is_same_word(pair)
-            }
+            misread = {pair.word for pair in self._pairs if pair.edits == (edit,) and self._is_vouched(pair)}
             exposed = pl.Series(self._vocabulary.spellings).str.contains_any(list(edit)).to_numpy()
             rates[edit] = counts[sorted(misread)].sum() / counts[exposed].sum()
         return rates
@@ -136,16 +136,24 @@ class Respellings:
         return self._are_opposed(word, others) | (counts[others] >= counts[word])
 
     def _is_same_word(self, pair: _Pair) -> bool:
-        is_opposed, counts = bool(self._are_opposed(pair.word, pair.other)), self._vocabulary.counts
+        is_opposed = bool(self._are_opposed(pair.word, pair.other))
         if not pair.edits:
             return is_opposed or pair.similarity >= self._method.same_company
-        if self._confused.issuperset(pair.edits) or (self._is_noisy and self._is_slip(pair)):
-            # Noise blurs the company of a rare word. Only a short one is like a rival by chance.
-            is_long = len(self._vocabulary.spellings[pair.word]) >= _LONG_WORD
-            is_rare = counts[pair.other] >= _RARE_RATIO * counts[pair.word]
-            return is_long or bool(is_rare) or pair.similarity >= self._method.like_company
+        is_confusion = self._confused.issuperset(pair.edits) or (self._is_noisy and self._is_slip(pair))
+        if is_confusion and (self._is_vouched(pair) if self._is_rife else self._is_sure(pair)):
+            return True
         # "Medicaid" keeps the company of "Medicare", but neither replaces it nor is a rare slip for it.
-        return (is_opposed or self._is_slip(pair)) and self._is_sure(pair)
+        return len(pair.edits) == 1 and (is_opposed or self._is_slip(pair)) and self._is_sure(pair)
+
+    def _is_vouched(self, pair: _Pair) -> bool:
+        """Noise blurs a rare word's company. Only a short word that rivals the other is like it by chance."""
+        counts, is_long = self._vocabulary.counts, len(self._vocabulary.spellings[pair.word]) >= _LONG_WORD
+        is_rare = bool(counts[pair.other] >= _RARE_RATIO * counts[pair.word])
+        return is_long or is_rare or pair.similarity >= self._method.like_company
+
+    @cached_property
+    def _is_rife(self) -> bool:
+        return self._is_noisy or sum(self._rates.values()) >= _RIFE
 
     def _is_slip(self, pair: _Pair) -> bool:
         counts = self._vocabulary.counts

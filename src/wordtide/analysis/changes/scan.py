@@ -1,5 +1,6 @@
 """Which words changed meaning, by how much, when, how surely, and why. docs/method.md explains the method."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -20,10 +21,18 @@ from wordtide.jobs.sharing import Mapper
 from wordtide.settings import ARTEFACTS, FINDINGS, LEVEL
 from wordtide.statistics.drift import Drift
 from wordtide.statistics.measures import Measures, is_sizeable, stacked
+from wordtide.statistics.text import Families
 from wordtide.statistics.twosample import false_discovery, largest_p
 
 
-def scan(series: Series, vectors: Vectors, *, new_and_lost: bool = True, mapper: Mapper = map) -> Answer:
+def scan(
+    series: Series,
+    vectors: Vectors,
+    *,
+    families: Families | None = None,
+    new_and_lost: bool = True,
+    mapper: Mapper = map,
+) -> Answer:
     """Score every word where its series turned most. `mapper` runs the jobs, and changes no result.
 
     Scored words of all kinds come first, in the order of `in_order`; then new and lost words. Without
@@ -39,13 +48,13 @@ def scan(series: Series, vectors: Vectors, *, new_and_lost: bool = True, mapper:
     if (alike := rewritten(series, came.rewrites)) is not series:
         del measures  # Its index is as large as the text.
         measures = Measures(alike, vectors, units)
-    scored, drift = _tested(measures, kinds, mapper)
     # A word that was respelt is now one with its other spelling, and may have changed its meaning too.
-    scored = scored.join(arrivals.filter(pl.col("why").ne_missing("spelling")), on="id", how="anti")
-    scored = scored.with_columns(q=false_discovery(scored["p"].to_numpy()))
-    retest = Retest(measures, drift, largest_p(scored["q"].to_numpy(), len(scored), LEVEL))
-    scored = _explained(scored, Causes(alike, measures, came.vocabulary), retest, came.respellings, mapper)
-    scored = scored.with_columns(changed=pl.col("why").is_in(FINDINGS).fill_null(False))
+    unscored = arrivals.filter(pl.col("why").ne_missing("spelling"))
+    scored = _judged(alike, measures, came, kinds, unscored, mapper)
+    if families:
+        pooled = replace(alike, families=families)
+        together = _judged(pooled, Measures(pooled, vectors, units), came, kinds, unscored, mapper)
+        scored = _with_families(scored, together, families, measures)
     arrivals = arrivals.join(scored.filter("changed"), on="id", how="anti", maintain_order="left")
     scored = in_order(_with_true_counts(scored.join(arrivals, on="id", how="anti"), alike))
 
@@ -60,6 +69,37 @@ def scan(series: Series, vectors: Vectors, *, new_and_lost: bool = True, mapper:
         table if len(series.labels) > 2 else table.drop("turned"),
         [units.note, *notes, _findings(table, series), *contrasts, *series.notes],
     )
+
+
+def _judged(
+    series: Series,
+    measures: Measures,
+    came: NewAndLost,
+    kinds: pl.Series,
+    unscored: pl.DataFrame,
+    mapper: Mapper,
+) -> pl.DataFrame:
+    scored, drift = _tested(measures, kinds, mapper)
+    scored = scored.join(unscored, on="id", how="anti")
+    scored = scored.with_columns(q=false_discovery(scored["p"].to_numpy()))
+    retest = Retest(measures, drift, largest_p(scored["q"].to_numpy(), len(scored), LEVEL))
+    scored = _explained(scored, Causes(series, measures, came.vocabulary), retest, came.respellings, mapper)
+    return scored.with_columns(changed=pl.col("why").is_in(FINDINGS).fill_null(False))
+
+
+def _with_families(
+    scored: pl.DataFrame, together: pl.DataFrame, families: Families, measures: Measures
+) -> pl.DataFrame:
+    """A family that changed, though none of its forms did alone, takes the row of its commonest form."""
+    known = families.head[scored.drop_nulls("why")["id"].to_numpy()]
+    found = together.filter("changed", ~pl.col("id").is_in(known.tolist()), kind="word")
+    if found.is_empty():
+        return scored
+    forms = np.bincount(families.head[families.head >= 0])[found["id"].to_numpy()]
+    found = measures.counted(found).with_columns(
+        because=pl.format("{} Its {} forms were tested together.", "because", pl.Series(forms))
+    )
+    return pl.concat([scored.join(found, on="id", how="anti"), found.select(scored.columns)])
 
 
 def _tested(measures: Measures, kinds: pl.Series, mapper: Mapper) -> tuple[pl.DataFrame, Drift]:
