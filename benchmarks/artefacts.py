@@ -68,6 +68,8 @@ def cut(sentences: int) -> Treatment:
 
 TREATMENTS: dict[str, Treatment] = {
     "none": lambda text, _: text,
+    "reprints": lambda text, _: [text, text],
+    "lower-case": lambda text, _: text.lower(),
     "upper-case": lambda text, _: text.upper(),
     "ocr-2": misread(0.02),
     "ocr-6": misread(0.06),
