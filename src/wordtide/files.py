@@ -136,7 +136,5 @@ def without_formulas(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def write_csv(frame: pl.DataFrame, path: Path) -> None:
-    text = without_formulas(frame).write_csv()
     with atomic(path) as temporary:
-        # Without a byte order mark, Excel reads any letter beyond ASCII in the local code page.
-        temporary.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
+        without_formulas(frame).write_csv(temporary)

@@ -37,7 +37,11 @@ def test_every_file_says_what_was_compared(mice, tmp_path):
     assert pl.read_csv(tmp_path / "t.csv").columns == [*result.frame.columns, "compared"]
     assert {row["compared"] for row in json.loads((tmp_path / "t.json").read_text())} == {COMPARED}
     book = openpyxl.load_workbook(tmp_path / "t.xlsx")
-    assert (book.active["A1"].value, book["About"]["A1"].value) == ("word", caption)
+    assert (len(book.sheetnames), book.active["A1"].comment.text, book.properties.title) == (
+        1,
+        caption,
+        caption,
+    )
     assert pl.read_parquet_metadata(tmp_path / "t.parquet")["caption"] == caption
     assert (tmp_path / "t.md").read_text().endswith(f"\n\nTable: {caption}\n")
     assert rf"\caption{{{caption}}}" in (tmp_path / "t.tex").read_text()

@@ -105,7 +105,7 @@ def precision_of(documents: pl.DataFrame) -> Precision:
 
 
 def require_precision(documents: pl.DataFrame, needed: Precision, asked: str) -> None:
-    if needed == "Y" or documents.is_empty():
+    if needed == "Y" or not documents["year"].count():
         return
     known = precision_of(documents)
     if PRECISIONS.index(known) < PRECISIONS.index(needed):

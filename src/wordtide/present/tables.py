@@ -11,7 +11,7 @@ from pathlib import Path
 import polars as pl
 
 from wordtide.errors import SettingError
-from wordtide.files import atomic, without_formulas, write_csv, write_parquet
+from wordtide.files import atomic, without_formulas, write_parquet
 from wordtide.present.destination import file_to_write
 from wordtide.present.papers import as_latex, write_word
 from wordtide.present.terminal import brief, cell
@@ -91,7 +91,9 @@ def _write_excel(table: pl.DataFrame, caption: str, path: Path) -> None:
         sheet.freeze_panes(1, 0)
         sheet.autofit(400)
         if caption:
-            book.add_worksheet("About").write_string(0, 0, caption)
+            # A row or a sheet of its own would be taken for data by whatever reads the file.
+            sheet.write_comment(0, 0, caption, {"x_scale": 3, "y_scale": 2})
+            book.set_properties({"title": cell(caption)})
     path.write_bytes(buffer.getbuffer())
 
 
@@ -99,8 +101,13 @@ def _write_text(text: str, path: Path) -> None:
     path.write_text(text, encoding="utf-8", newline="")
 
 
+def _write_csv(text: str, path: Path) -> None:
+    # Without a byte order mark, Excel reads any letter beyond ASCII in the local code page.
+    _write_text(text if text.isascii() else "\ufeff" + text, path)
+
+
 WRITERS: dict[str, Callable[[pl.DataFrame, str, Path], None]] = {
-    ".csv": lambda table, _, path: write_csv(table, path),
+    ".csv": lambda table, _, path: _write_csv(as_csv(table), path),
     ".json": lambda table, _, path: _write_text(as_json(table), path),
     ".xlsx": _write_excel,
     ".parquet": lambda table, caption, path: write_parquet(table, path, metadata={"caption": caption}),

@@ -12,6 +12,7 @@ _MOST_MARKED_PERIODS = 30
 _MOST_PERIODS_WITH_WHISKERS = 3
 _MOST_PANELS = 24
 _STRIP_HEIGHT = 52
+_WHISKERS_APART = 7
 _WASH = 0.16
 _LEAST_JACCARD_SHOWN = 0.2
 _DRAWN = ("value", "smoothed", "seed_smoothed", "per_million")
@@ -223,6 +224,10 @@ def _lines(rows: pl.DataFrame, width: int, heading: str, y: Spec, key: str = "")
     if "change_point" in rows:
         ring = {"size": 260, "color": style.INK, "strokeWidth": 1.4, "opacity": 1}
         layers.append(layer("point", ring, "datum.change_point", y=y))
+    if "low" in rows and not _is_banded(rows):
+        # Whiskers at one place would hide each other.
+        rows = rows.with_columns(shift=(pl.col("series").rle_id() - (len(names) - 1) / 2) * _WHISKERS_APART)
+        layers = [each | {"mark": each["mark"] | {"xOffset": {"expr": "datum.shift"}}} for each in layers]
     return {
         "title": title(heading.format(", ".join(subjects if "group" in rows else names)), key.strip(), width),
         "data": data(rows),
