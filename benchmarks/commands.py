@@ -48,6 +48,8 @@ def calls(given, study, scratch):
             (name, [here, word], lambda _, name=name: getattr(study, name.replace("-", "_"))(word))
             for name in (
                 "frequency",
+                "collocates",
+                "map",
                 "neighbours",
                 "examples",
                 "timeline",
