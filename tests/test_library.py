@@ -73,7 +73,7 @@ def test_periods_and_period_mean_the_same(mice):
         (lambda s: s.changes((1900, 1948.5, {})), "`selections` cannot be"),
         (lambda s: s.train(dim=50.0), "`dim` cannot be 50.0. Give a whole number"),
         (lambda s: s.train(dimensions=50), 'no option "dimensions".* dim,'),
-        (lambda s: s.timeline("mouse", against=["ship"]), "`against` cannot be"),
+        (lambda s: s.timeline("mouse", by=["side"]), "`by` cannot be"),
         (lambda s: s.neighbours("mouse", glosses=3), "`glosses` cannot be 3"),
         (lambda s: s.text(), "missing a required argument"),
         (lambda s: s.changes().plot(3), "`path` cannot be 3"),

@@ -84,10 +84,9 @@ def test_a_timeline_takes_finer_periods(mice):
     assert mice.timeline("mouse", every=25)["period"] == ["1900-1924", "1925-1949", "1950-1974", "1975-1999"]
 
 
-def test_a_phrase_needs_no_quotes_and_is_said_to_be_one(mice, run):
+def test_a_phrase_needs_no_quotes(mice, run):
     phrase = mice.examples("mouse")[0].sentence.split()[:2]
     assert run("examples", mice.folder, *phrase) == run("examples", mice.folder, " ".join(phrase))
-    assert "is a phrase" in " ".join(mice.changes(words=[" ".join(phrase)]).notes)
     assert run("examples", mice.folder)[0] != 0
 
 

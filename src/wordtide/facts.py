@@ -171,8 +171,11 @@ class Grouping(Fact):
     column: str
     gaps_from: str | None = None
     """The group that each other one is measured against, if the table has gaps."""
+    is_distance: bool = False
 
     def __str__(self) -> str:
+        if self.is_distance:
+            return f"Each gap is how far a group's uses then lay from those of {self.gaps_from}, the largest."
         return (
             f"Each gap is a group's figure less that of {self.gaps_from}, the largest."
             if self.gaps_from
@@ -191,6 +194,45 @@ class Collocation(Fact):
         words = "1 word" if self.window == 1 else f"{self.window} words"
         where = "on either side" if self.side == "both" else f"to the {self.side}"
         return f"Collocates lie within {words} {where}, in the same sentence."
+
+
+@dataclass(frozen=True)
+class Against(Fact):
+    """The baseline of a timeline."""
+
+    baseline: str
+
+    def __str__(self) -> str:
+        return f"Each period is measured against {self.baseline}."
+
+
+@dataclass(frozen=True)
+class Poles(Fact):
+    """The words at the two ends of an axis."""
+
+    start: tuple[str, ...]
+    end: tuple[str, ...]
+
+    def __str__(self) -> str:
+        start, end = (
+            ", ".join(pole[:6]) + (" and others" if pole[6:] else "") for pole in (self.start, self.end)
+        )
+        return f"The axis runs from -1 ({start}) to 1 ({end})."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lead(Fact):
+    """One group moved before another, and in the same way."""
+
+    word: str
+    leader: str
+    follower: str
+    periods: tuple[str, str]
+    """The first period after each one's move."""
+
+    def __str__(self) -> str:
+        first, later = self.periods
+        return f'For "{self.word}", {self.leader} moved first, in {first}, and {self.follower} followed in {later}.'
 
 
 @dataclass(frozen=True)

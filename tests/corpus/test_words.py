@@ -111,7 +111,6 @@ def test_a_concept_counts_each_of_its_uses_once(study):
     assert found["match"] == ["Cold War", "war", "Warships", "peace"]
     assert '"truce" does not occur' in found.notes[0]
     study.train(**TINY)
-    with pytest.raises(WordNotFound, match="is a concept"):
-        study.neighbours(concept)
+    assert not {"cold", "war", "peace"} & set(study.neighbours(concept)["neighbour"])
     with pytest.raises(WordNotFound, match="holds no word"):
         study.frequency("|")

@@ -153,7 +153,6 @@ def test_downloads_keep_formulas_and_markup_as_text(awkward_site):
 
 def test_a_part_that_needs_other_words_says_so(site):
     assert "takes two words" in page(f"{site}/view/similarity", w="mouse").text_content()
-    assert "is a phrase" in page(f"{site}/view/map", w="the mouse").text_content()
 
 
 def test_imported_vectors_have_neighbours_and_no_counts(mice, study, tmp_path):
@@ -164,9 +163,9 @@ def test_imported_vectors_have_neighbours_and_no_counts(mice, study, tmp_path):
 
 
 def test_a_word_that_cannot_be_tested_gets_the_true_reason_and_its_counts(site, mice):
-    before, after = mice.frequency("the mouse")["count"]
-    verdict = " ".join(page(f"{site}/part/verdict", w="the mouse").text_content().split())
-    assert "is a phrase" in verdict and "--phrases" in verdict
+    before, after = mice.frequency("mouse the owl")["count"]
+    verdict = " ".join(page(f"{site}/part/verdict", w="mouse the owl").text_content().split())
+    assert "has no vector" in verdict
     assert f"Used {before:,} times before and {after:,} after" in verdict
 
 

@@ -44,6 +44,7 @@ WORDS = pl.DataFrame(
 )
 EVERY_WORD = pl.concat(map(series, AWKWARD))
 FRAMES = dict.fromkeys(["frequency", "stability", "timeline", "senses"], EVERY_WORD) | {
+    "axis": EVERY_WORD.with_columns(position="score"),
     "changes": WORDS,
     "size-frequency": WORDS,
     "neighbours": pl.DataFrame(

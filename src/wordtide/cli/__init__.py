@@ -33,6 +33,7 @@ COMMANDS: dict[str, list[Callable[..., object]]] = {
         words.frequency,
         words.collocates,
         words.timeline,
+        words.axis,
         words.examples,
     ],
     "Senses": [senses.senses, senses.define_sense, senses.forget_sense],

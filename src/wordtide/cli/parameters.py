@@ -41,7 +41,10 @@ Selections = Annotated[Sequence[Selection], Parameter(name=("--periods", "--peri
 Folder = Annotated[Path, Parameter(help="The study's folder.")]
 Input = Annotated[str, Parameter(help="Files, folders, globs, archives or tables of texts.")]
 Word = Annotated[
-    str, Parameter(help="Words, in any case and with or without accents. * and ? are wildcards.")
+    str,
+    Parameter(
+        help="Words, in any case and with or without accents. * and ? are wildcards, and | joins a concept's words."
+    ),
 ]
 Compared = Annotated[
     Selections, Parameter(help="FROM and TO: any two periods or groups. The study's periods by default.")

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 import wordtide
 from wordtide.cli.output import CHARTED, TABLE, Charted, Table
-from wordtide.cli.parameters import PLANNED, File, Flag, Folder, Jobs, Periods, Unit, Word
+from wordtide.cli.parameters import PLANNED, File, Flag, Folder, Jobs, Periods, Selection, Several, Unit, Word
 from wordtide.present.destination import folder_to_write
 from wordtide.settings import Side
 
@@ -55,6 +55,20 @@ class CollocatesFlags(TypedDict, total=False):
     by: str
     """A column, whose values each get their own lists."""
     unit: Unit
+
+
+class LineFlags(TypedDict, total=False):
+    by: str
+    """A column, whose values each get their own line, with the gap from the largest group."""
+    unit: Unit
+
+
+class TimelineFlags(LineFlags, total=False):
+    baseline: Selection
+    """What each period is measured against: first, last, all or a selection. By default, the first period in
+    which the word is not rare."""
+    against: Several
+    """Follow each word's similarity to each of these words instead, and test for a trend."""
 
 
 class StabilityFlags(TypedDict, total=False):
@@ -153,25 +167,44 @@ def timeline(
     *words: Word,
     periods: Periods = PLANNED,
     every: Every = None,
-    against: str | None = None,
-    unit: Unit = None,
     jobs: Jobs = None,
     out: Charted = CHARTED,
+    **options: Unpack[TimelineFlags],
 ) -> None:
     """Follow each word's change over all the periods, with intervals and tested change points.
 
-    Example: `wordtide timeline debates transparent`
+    Example: `wordtide timeline debates transparent "cold war"`
+    """
+    out.show(
+        wordtide.Study(study, jobs=jobs).timeline(*words, periods=periods.chosen, every=every, **options)
+    )
+
+
+def axis(
+    study: Folder,
+    /,
+    *words: Word,
+    from_: Annotated[Several, Parameter(name="--from")],
+    to: Several,
+    periods: Periods = PLANNED,
+    every: Every = None,
+    jobs: Jobs = None,
+    out: Charted = CHARTED,
+    **options: Unpack[LineFlags],
+) -> None:
+    """Place words between two poles, period by period, and test for a trend.
+
+    Example: `wordtide axis debates security --from army weapons --to food health`
 
     Parameters
     ----------
-    against
-        Follow each word's similarity to this word instead.
+    from_
+        The words of the pole at -1.
+    to
+        The words of the pole at 1.
     """
-    out.show(
-        wordtide.Study(study, jobs=jobs).timeline(
-            *words, periods=periods.chosen, every=every, against=against, unit=unit
-        )
-    )
+    opened = wordtide.Study(study, jobs=jobs)
+    out.show(opened.axis(*words, from_=from_, to=to, periods=periods.chosen, every=every, **options))
 
 
 def examples(

@@ -54,6 +54,12 @@ class Texts:
             return Term.of(label)
         return self.resolve(label).terms[0]
 
+    def is_compound(self, label: str) -> bool:
+        """Whether it is a concept or a phrase, and so no word of the vocabulary."""
+        if self.term(label).is_concept:
+            return True
+        return " " in label and label not in self.corpus.vocabulary(self.plan.wording)["word"]
+
     def words(
         self, queries: Iterable[Asked], also: Callable[[str], bool] = lambda _: False
     ) -> tuple[list[str], list[Note]]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from wordtide.facts import Collocation, Grouping, Note, Sample, Scope, Unit, fact_in, written
+from wordtide.facts import Against, Collocation, Grouping, Note, Poles, Sample, Scope, Unit, fact_in, written
 
 _MOST_NAMED = 6
 _HEADINGS = {
+    "axis": "Position between two poles",
     "changes": "Changes in the use of words",
     "check": "Trials of the method",
     "collocates": "Collocates by logDice",
@@ -39,5 +40,7 @@ def caption_for(kind: str, notes: Sequence[Note]) -> str:
         heading += f", by {grouping.column}"
     if periods := compared(notes):
         heading += f": {periods}"
-    facts = [note for note in notes if isinstance(note, Collocation | Grouping | Unit | Sample)]
+    facts = [
+        note for note in notes if isinstance(note, Against | Poles | Collocation | Grouping | Unit | Sample)
+    ]
     return " ".join([f"{heading}.", *written(facts)])

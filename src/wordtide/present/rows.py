@@ -83,6 +83,16 @@ class TimelineRow(Row):
     change_point: bool
 
 
+class AxisRow(Row):
+    word: str
+    period: str
+    position: float | None
+    low: float | None
+    high: float | None
+    trend: str | None
+    q: float | None
+
+
 class ExampleRow(Row):
     period: str
     year: int | None

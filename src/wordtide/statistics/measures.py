@@ -28,8 +28,11 @@ def is_sizeable(method: Method) -> pl.Expr:
 class Measures:
     """Its jobs share its arrays. Each takes word ids, and gives tables whose `id` is one of them."""
 
-    def __init__(self, text: DatedText, vectors: Vectors, units: Units) -> None:
-        self.text, self.index = text, Index(text, units)
+    def __init__(
+        self, text: DatedText, vectors: Vectors, units: Units, words: Integers | None = None
+    ) -> None:
+        """With `words`, only those can be measured, and each one's id is its place among them."""
+        self.text, self.index = text, Index(text, units, words)
         self._test, self._size = ChangeTest(text, vectors), ChangeSize(text, vectors, units)
         self._periods = len(text.labels)
         self._new_words = NewWords(self.index.cells, self._periods, text.method)

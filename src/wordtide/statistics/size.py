@@ -32,10 +32,20 @@ class ChangeSize:
         A word that stays within one narrow subject has more often changed its topic than its sense, so its score is
         `discounted`. Without that, it is the plain cosine distance.
         """
-        narrow = self._method.narrow if discounted else np.inf
-        batches = padded(measurable(runs, self._method, most_units or self._method.most_units_again))
-        parts = [self._measure(rows, narrow) | {"id": rows.word[:, 0]} for rows in batches]
-        return tabulate(parts, ["score", "low", "high", "cosine"])
+        return self.with_pulls(runs, most_units, discounted=discounted)[0]
+
+    def with_pulls(
+        self, runs: Runs, most_units: int | None = None, *, discounted: bool = True
+    ) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """`sizes`, and each `unit`'s `pull` on the cosine of each `id`. Their squares sum to its variance."""
+        narrow, parts, pulls = self._method.narrow if discounted else np.inf, [], list[Columns]()
+        for rows in padded(measurable(runs, self._method, most_units or self._method.most_units_again)):
+            parts.append(self._measure(rows, narrow) | {"id": rows.word[:, 0]})
+            live = rows.count > 0
+            pulls.append(
+                {"id": rows.word[live], "unit": rows.unit[live], "pull": parts[-1].pop("pull")[live]}
+            )
+        return tabulate(parts, ["score", "low", "high", "cosine"]), tabulate(pulls, ["unit", "pull"])
 
     def _measure(self, rows: Runs, narrow: float) -> Columns:
         # Between a vote for each unit, which slights the main authors, and one for each use.
@@ -107,7 +117,8 @@ def _size(samples: Samples, removed_noise: Floats, narrow: float, method: Method
     )
     cosine, without = cosines[:, 0], cosines[:, 1:]
     deviations = (without - (without * moves.member).sum(2, keepdims=True) / counts) * moves.member
-    error = np.sqrt((deviations**2 * (counts - 1) / counts).sum((0, 2)))
+    pulls = (deviations * np.sqrt((counts - 1) / counts)).sum(0)
+    error = np.sqrt(np.vecdot(pulls, pulls))
     fewest = counts.min(0)[:, 0]
     # A distance that is pinned at a bound does not vary, yet rests on few units.
     margin = special.stdtrit(fewest - 1, 0.975) * np.maximum(error, (np.abs(cosine) == 1) / fewest)
@@ -119,6 +130,7 @@ def _size(samples: Samples, removed_noise: Floats, narrow: float, method: Method
     score = discounted(0 * margin)
     return {
         "cosine": cosine,
+        "pull": pulls,
         "score": score,
         "low": np.minimum(discounted(-margin), score),
         "high": np.maximum(discounted(margin), score),

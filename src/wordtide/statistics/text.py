@@ -41,6 +41,9 @@ class DatedText:
         """Document d is the tokens from bounds[d] up to bounds[d + 1]."""
         return self.stream.sentence_starts[self.stream.document_starts]
 
+    def documents_at(self, positions: Integers) -> Integers:
+        return np.searchsorted(self.bounds, positions, "right") - 1
+
     @property
     def tokens_before(self) -> Integers:
         """The tokens before each period, and then those of all."""

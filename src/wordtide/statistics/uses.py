@@ -52,6 +52,22 @@ class Runs:
         positions = positions[~dropped].astype(self.positions.dtype)
         return replace(self, first=starts_of(count)[:-1], count=count, positions=positions).take(count > 0)
 
+    def regrouped(self, kept: Mask, word: Integers, period: Integers) -> "Runs":
+        """Keep some of `uses()`, and give each a new word and period."""
+        rows, positions = self.uses()
+        order = np.flatnonzero(kept)
+        order = order[np.lexsort((period[order], self.unit[rows[order]], word[order]))]
+        keys = np.stack([word[order], self.unit[rows[order]], period[order]])
+        first = np.flatnonzero(np.diff(keys, prepend=-1).any(0))
+        return replace(
+            self.take(rows[order[first]]),
+            word=keys[0, first],
+            period=keys[2, first],
+            first=first,
+            count=np.diff(first, append=len(order)),
+            positions=positions[order].astype(self.positions.dtype),
+        )
+
     def tally(self, periods: int, words: int = 0, weights: NDArray[np.generic] | None = None) -> Integers:
         """A table of words by periods that counts rows, or sums their weights."""
         size = max(words, self.word.max(initial=-1) + 1) * periods

@@ -33,6 +33,7 @@ from wordtide.study.base import (
     queries,
 )
 from wordtide.study.controls import ControlMethods
+from wordtide.study.following import FollowingMethods
 from wordtide.study.judging import JudgingMethods
 from wordtide.study.overlap import asking_again
 from wordtide.study.papers import PaperMethods
@@ -47,7 +48,14 @@ __all__ = ["Period", "Study", "Term"]
 @public_methods
 @asking_again
 class Study(
-    TextMethods, WordMethods, ControlMethods, PaperMethods, SenseMethods, JudgingMethods, ViewingMethods
+    TextMethods,
+    WordMethods,
+    FollowingMethods,
+    ControlMethods,
+    PaperMethods,
+    SenseMethods,
+    JudgingMethods,
+    ViewingMethods,
 ):
     """A folder of dated texts, and of everything worked out from them. `add` creates it.
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Annotated, Any
 
-from wordtide.analysis.changes.evidence import pair_timelines, timelines
-from wordtide.analysis.changes.ranking import compared_periods
 from wordtide.analysis.vectors.neighbours import glossed, neighbours
 from wordtide.analysis.vectors.stability import known_words
 from wordtide.analysis.vectors.wordmap import word_map
@@ -16,10 +14,10 @@ from wordtide.arguments import Range
 from wordtide.corpus.periods import Chosen, Period
 from wordtide.corpus.queries import Query, complete
 from wordtide.corpus.windows import Window
-from wordtide.errors import SettingError, StudyError
-from wordtide.facts import Answer, Note, written
+from wordtide.errors import SettingError
+from wordtide.facts import Answer
 from wordtide.present.result import Result
-from wordtide.present.rows import CollocateRow, ExampleRow, FrequencyRow, NeighbourRow, Row, TimelineRow
+from wordtide.present.rows import CollocateRow, ExampleRow, FrequencyRow, NeighbourRow, Row
 from wordtide.read.lists import paired
 from wordtide.settings import Side
 from wordtide.study.base import Count, Location, Selections, StudyBase, Word, Words, about, chosen, queries
@@ -191,49 +189,6 @@ class WordMethods(StudyBase):
         periods = self.inquiry.periods
         counted = {period.label: period for period in periods.to_count([*selections, *periods.every(every)])}
         return [*counted.values()], periods.vague([*counted.values()])
-
-    def timeline(
-        self,
-        *words: Words,
-        periods: Selections = None,
-        period: Selections = None,
-        every: int | str | None = None,
-        against: Word | None = None,
-        unit: str | None = None,
-    ) -> Result[TimelineRow]:
-        """How far each word has moved in each period, with intervals and tested change points.
-
-        Parameters
-        ----------
-        words : in any case, with `*` and `?` as wildcards
-        periods, period : selections to use instead of the study's periods
-        every : equal periods instead: a number of years, "quarter", "month" or "week". Small ones are skipped
-        against : follow each word's similarity to this word instead
-        unit : the column whose values each get one vote; by default the author, else the document
-
-        >>> study.timeline("mouse", every=20)
-        """
-        inquiry, selections, skipped = self.inquiry, chosen(period) + chosen(periods), list[Note]()
-        if every is not None:
-            if selections:
-                raise SettingError("--every and --periods both choose the periods. Give only one of them.")
-            equal = [*map(inquiry.periods.named, inquiry.periods.every(every))]
-            selections, skipped = (
-                [*filter(inquiry.periods.is_ample, equal)],
-                [*inquiry.periods.skipped(equal)],
-            )
-            if len(selections) < 2:
-                cause = (
-                    " ".join(written(skipped))
-                    or f"All the text is in {equal[0].label}. Choose shorter periods."
-                )
-                raise StudyError(f"With --every {every}, under two periods can be compared. {cause}")
-        compared = compared_periods(inquiry, selections)
-        if against is None:
-            table, notes = timelines(inquiry, compared, queries(*words), unit)
-        else:
-            table, notes = pair_timelines(inquiry, compared, queries(*words), queries(against)[0], unit)
-        return about(compared, "timeline", Answer(table, skipped + notes))
 
     def resolve(self, *words: Words) -> Query:
         """What the `words` mean here: `.terms`, each with a `label` and `members`, which any method takes as a word.

@@ -1,6 +1,7 @@
 """Running the tested measure on a study's periods."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -9,13 +10,9 @@ from wordtide.analysis.changes.confounds import lopsided
 from wordtide.analysis.changes.families import word_families
 from wordtide.analysis.changes.series import Series
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.vectors.neighbours import is_unmodelled, no_vector
-from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.periods import Period
-from wordtide.corpus.queries import Asked
 from wordtide.embed.vectors import Vectors
-from wordtide.errors import WordNotFound
-from wordtide.facts import Answer, Note, written
+from wordtide.facts import Answer
 from wordtide.statistics.text import Families
 
 if TYPE_CHECKING:
@@ -25,7 +22,8 @@ if TYPE_CHECKING:
 def evidence(inquiry: Inquiry, periods: Sequence[Period], unit: str | None) -> tuple[Series, Vectors]:
     """The periods' text, and the model that it is read with. That is trained first, while memory is free."""
     vectors = inquiry.models.pooled()
-    return Series.of(inquiry, periods, unit), vectors
+    read = partial(Series.of, inquiry, periods, unit)
+    return inquiry.results.remember("series", (periods, unit), read, most=1), vectors
 
 
 def families_of(inquiry: Inquiry, series: Series) -> Families | None:
@@ -53,48 +51,37 @@ def tested_changes(
     return inquiry.results.answer("changes", (periods, unit, new_and_lost), make)
 
 
-def timelines(
-    inquiry: Inquiry, periods: Sequence[Period], queries: Sequence[Asked], unit: str | None
-) -> Answer:
-    words, absences = _countable(inquiry, periods, queries)
+def tested_terms(
+    inquiry: Inquiry,
+    periods: Sequence[Period],
+    unit: str | None,
+    ranking: pl.DataFrame,
+    labels: Sequence[str],
+) -> pl.DataFrame:
+    """The rows that some concepts and phrases would have in the periods' `ranking`."""
+
+    def make() -> pl.DataFrame:
+        from wordtide.analysis.changes.term_tests import tested_compounds
+        from wordtide.analysis.changes.terms import Compound
+
+        ready = timelines(inquiry, periods, unit, len(periods))
+        compounds = [Compound.of(inquiry.texts, label) for label in labels]
+        return tested_compounds(ready.series, ready.vectors, ready.drift, ranking, compounds)
+
+    return inquiry.results.table("terms", (periods, unit, labels, inquiry.corpus.manifest.encoder), make)
+
+
+def timelines(inquiry: Inquiry, periods: Sequence[Period], unit: str | None, shown: int) -> "Timelines":
+    """What does not depend on the word is learnt once for a series, of which the first so many periods are `shown`."""
 
     def prepare() -> "Timelines":
-        from wordtide.analysis.changes.timeline import Timelines
+        from wordtide.analysis.changes.timeline import Timelines, peer_turns
+        from wordtide.statistics.drift import Drift
 
-        return Timelines(*evidence(inquiry, periods, unit))
+        series, vectors = evidence(inquiry, periods, unit)
+        peers = inquiry.results.table(
+            "peers", (periods, unit, shown), partial(peer_turns, series, vectors, shown)
+        )
+        return Timelines(series, vectors, Drift(peers, series.method), shown)
 
-    def make() -> Answer:
-        return inquiry.results.remember("timelines", (periods, unit), prepare, most=1).of(words)
-
-    table, notes = inquiry.results.answer("timeline", (periods, words, unit), make)
-    return Answer(table, absences + notes)
-
-
-def pair_timelines(
-    inquiry: Inquiry, periods: Sequence[Period], queries: Sequence[Asked], against: Asked, unit: str | None
-) -> Answer:
-    from wordtide.analysis.changes.timeline import pair_timeline
-
-    words, absences = _countable(inquiry, periods, queries)
-    others, _ = _countable(inquiry, periods, [against])
-    other = others[0]
-    if len(others) > 1:
-        absences.append(f'"{against}" matches several words, of which "{other}" is followed.')
-    table, notes = pair_timeline(*evidence(inquiry, periods, unit), words, other)
-    return Answer(table, absences + notes)
-
-
-def _countable(
-    inquiry: Inquiry, periods: Sequence[Period], queries: Sequence[Asked]
-) -> tuple[list[str], list[Note]]:
-    """The words that the queries mean and that are frequent enough to follow, and notes on the rest."""
-    words, notes = inquiry.texts.words(queries)
-    whole = Period("these periods", pl.concat(period.documents for period in periods).unique("id"))
-    for counts in frequency(inquiry.texts, words, [whole]).partition_by("word"):
-        word = counts["word"][0]
-        if counts["count"][0] < inquiry.plan.training.min_count or is_unmodelled(inquiry.texts, word):
-            words.remove(word)
-            notes.append(no_vector(inquiry.texts, counts))
-    if not words:
-        raise WordNotFound(" ".join(written(notes)))
-    return words, notes
+    return inquiry.results.remember("timelines", (periods, unit, shown), prepare, most=1)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
+from wordtide.analysis.vectors.blends import blends
 from wordtide.analysis.vectors.neighbours import nearest
 from wordtide.corpus.periods import Period
 from wordtide.facts import Answer
@@ -65,15 +66,13 @@ def _gained_and_lost(inquiry: Inquiry, table: pl.DataFrame, periods: Sequence[Pe
         waiting = table.filter(pl.col("kind") != skipped)["word"].to_list()
         numbers = range(len(periods) if words else 0)[:: 1 if column == "lost" else -1]
         for number, model in zip(numbers, inquiry.models.each([periods[n] for n in numbers]), strict=True):
-            group = [
-                word
-                for word in waiting
-                if (number < cuts[word]) == (column == "lost") and word in model.index
-            ]
+            due = [word for word in waiting if (number < cuts[word]) == (column == "lost")]
+            blended = blends(inquiry.texts, model, periods[number], due)
+            group = [word for word in due if word in model.index or word in blended]
             if group:
                 waiting = [word for word in waiting if word not in group]
-                close = nearest(model, group, min(max(len(model.words) // 20, _LISTED), _STILL_NEAR))
-                agreed = nearest(model, group, _LISTED).filter(
+                close = nearest(model, group, min(max(len(model.words) // 20, _LISTED), _STILL_NEAR), blended)
+                agreed = nearest(model, group, _LISTED, blended).filter(
                     pl.col("support").fill_null(1) >= _LEAST_SUPPORT
                 )
                 steady[column].append(agreed.select(empty.columns))

@@ -7,12 +7,13 @@ import polars as pl
 
 from wordtide.analysis.changes.columns import CHANGES, TESTED
 from wordtide.analysis.changes.confounds import lopsided
-from wordtide.analysis.changes.evidence import tested_changes
+from wordtide.analysis.changes.evidence import tested_changes, tested_terms
 from wordtide.analysis.changes.gained_lost import with_gained_and_lost, with_neighbours
 from wordtide.analysis.changes.kinds import word_kinds
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors import procrustes, second_order
-from wordtide.analysis.vectors.neighbours import is_unmodelled, no_vector
+from wordtide.analysis.vectors.neighbours import is_stop_word, no_vector
+from wordtide.analysis.words.forms import members_notes
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.judgements import judgements
 from wordtide.corpus.periods import Chosen, Period, scope_of
@@ -90,7 +91,7 @@ def changes(
         notes += read
     absences: list[Note] = []
     if listing.words is not None:
-        table, absences = _listed(inquiry, table, listing.words, periods)
+        table, absences = _listed(inquiry, table, listing.words, periods, measure, unit)
         notes += absences
     table = _chosen(table, listing, measure)
     if encoder and listing.words is not None:
@@ -214,20 +215,35 @@ def _by_vectors(inquiry: Inquiry, pair: list[Period], measure: str) -> Answer:
     return Answer(table.sort("score", "word", descending=[True, False]), [warning])
 
 
-def _listed(inquiry: Inquiry, table: pl.DataFrame, queries: Sequence[Asked], periods: list[Period]) -> Answer:
+def _listed(
+    inquiry: Inquiry,
+    table: pl.DataFrame,
+    queries: Sequence[Asked],
+    periods: list[Period],
+    measure: str,
+    unit: str | None,
+) -> Answer:
     """The rows of the listed words. One that could not be scored gets a row with its counts and no score."""
     scored = set(table["word"])
     words, notes = inquiry.texts.words(queries, also=scored.__contains__)
     rows = [table.filter(pl.col("word").is_in(words))]
+    compounds = [word for word in words if word not in scored and inquiry.texts.is_compound(word)]
+    if compounds and measure not in VECTOR_MEASURES:
+        rows.append(tested_terms(inquiry, periods, unit, table, compounds))
+        scored.update(rows[-1]["word"])
+        notes += members_notes(inquiry.texts, compounds, periods)
     if unscored := [word for word in words if word not in scored]:
         for counts in frequency(inquiry.texts, unscored, [periods[0], periods[-1]]).partition_by("word"):
             word, (before, after) = counts["word"][0], counts["count"]
             row = {"word": word, "kind": "word", "changed": False, "count_from": before, "count_to": after}
             rows.append(pl.DataFrame([row]))
             scarce = counts.filter(pl.col("count") < inquiry.plan.training.min_count)
-            if len(scarce) or is_unmodelled(inquiry.texts, word):
+            if word in compounds and measure in VECTOR_MEASURES:
+                problem = f'--measure {measure} scores only single words, and "{word}" is none.'
+                notes.append(Caution(problem, "The default measure takes concepts and phrases.", word))
+            elif len(scarce) or is_stop_word(inquiry.texts, word):
                 notes.append(no_vector(inquiry.texts, scarce if len(scarce) else counts))
             else:
                 problem = f'"{word}" is used by too few authors or texts to be scored.'
                 notes.append(Caution(problem, "Add text, or choose longer periods.", word))
-    return Answer(pl.concat(rows, how="diagonal"), notes)
+    return Answer(pl.concat(rows, how="diagonal_relaxed"), notes)

@@ -42,7 +42,7 @@ class Series(DatedText):
 
     @classmethod
     def of(cls, inquiry: Inquiry, periods: Sequence[Period], unit: str | None) -> "Series":
-        documents, notes = _apart(periods)
+        documents, notes = apart(periods)
         if (tokens := documents["tokens"].sum()) > TESTED_TOKENS:
             groups = documents.partition_by("__period")
             most = _fair_share([int(group["tokens"].sum()) for group in groups])
@@ -73,11 +73,16 @@ class Series(DatedText):
             )
         return series
 
-    def units(self, *, each_period: bool = False) -> Units:
+    def units(self, *, each_period: bool = False, cells: Integers | None = None) -> Units:
+        """`cells` take the place of the periods, where those are split into groups."""
         if self.fixed_units:
             return self.fixed_units
         return choose_units(
-            self.documents, self.periods, self.unit, lambda: self._grouping, each_period=each_period
+            self.documents,
+            self.periods if cells is None else cells,
+            self.unit,
+            lambda: self._grouping,
+            each_period=each_period,
         )
 
     @cached_property
@@ -86,7 +91,7 @@ class Series(DatedText):
         return find_grouping(self, self.documents, order)
 
 
-def _apart(periods: Sequence[Period]) -> tuple[pl.DataFrame, list[Note]]:
+def apart(periods: Sequence[Period]) -> tuple[pl.DataFrame, list[Note]]:
     """A document in several periods counts in the smallest, so `all` against a group means the rest."""
     for period in periods:
         if period.documents.is_empty():

@@ -1,150 +1,258 @@
-"""A few words through a series of periods: how far they have moved, where they turned, how close they are."""
+"""A few words through a series of periods: how far they have moved, where they turned, and who turned first."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.changes.kinds import word_kinds
+from wordtide.analysis.changes.baselines import Baseline, Selected, baseline_periods
+from wordtide.analysis.changes.lines import GAPS, Split, leaders, listed
 from wordtide.analysis.changes.series import Series
+from wordtide.analysis.changes.terms import Followed, Reading, readings
 from wordtide.embed.vectors import Vectors
-from wordtide.errors import SettingError
-from wordtide.facts import Answer, Note
-from wordtide.statistics.arrays import Integers
+from wordtide.facts import Against, Answer, Caution, Grouping, Note
+from wordtide.statistics.arrays import Floats, Integers, Mask
+from wordtide.statistics.axes import Usage
 from wordtide.statistics.change_points import best_cuts
+from wordtide.statistics.contexts import Contexts
 from wordtide.statistics.drift import Drift
 from wordtide.statistics.measures import is_sizeable, sides_of
-from wordtide.statistics.repeats import repeated
 from wordtide.statistics.significance import ChangeTest
 from wordtide.statistics.size import ChangeSize
 from wordtide.statistics.units import Units
-from wordtide.statistics.uses import Index, Runs
+from wordtide.statistics.uses import Runs
+
+_SAME_WAY = 0.7
+"""The least cosine of two groups' moves. Leaving one sense for two unrelated ones gives a half."""
+_FIGURES = ("score", "low", "high")
 
 
+def peer_turns(series: Series, vectors: Vectors, periods: int) -> pl.DataFrame:
+    """The best cuts of a sample of the vocabulary in the first so many periods, from which `Drift` learns."""
+    stream, method = series.stream, series.method
+    common = np.flatnonzero(stream.counts >= method.peer_uses)
+    peers = np.sort(np.random.default_rng(series.seed).permutation(common)[: method.timeline_peers])
+    reading = Reading(series, [stream.words[peer] for peer in peers], peers)
+    runs = reading.runs(series.units())
+    turns = best_cuts(
+        ChangeTest(series, vectors), runs.take(runs.period < periods), periods, method.most_units
+    )
+    return turns.with_columns(kind=reading.kinds.gather(turns["id"]))
+
+
+@dataclass(frozen=True)
 class Timelines:
-    """What does not depend on the word, such as the drift, is learnt once for the series."""
+    series: Series
+    vectors: Vectors
+    drift: Drift
+    periods: int
+    """How many are shown. A further one holds the texts of a baseline that lie outside them."""
+    _sizes: dict[tuple[str, int | None], ChangeSize] = field(default_factory=dict)
 
-    def __init__(self, series: Series, vectors: Vectors) -> None:
-        stream = series.stream
-        self._series, self._kinds = series, word_kinds(stream, series.language)[0]
-        self._units, self._tested = series.units(each_period=True), series.units()
-        self._test, self._size = ChangeTest(series, vectors), ChangeSize(series, vectors, self._units)
-        common = np.flatnonzero(stream.counts >= series.method.peer_uses)
-        peers = np.sort(
-            np.random.default_rng(series.seed).permutation(common)[: series.method.timeline_peers]
-        )
-        turns = self._turns(_distinct(series, self._tested, peers), peers, series.method.most_units)
-        self._drift = Drift(turns, series.method)
+    @cached_property
+    def _test(self) -> ChangeTest:
+        return ChangeTest(self.series, self.vectors)
 
-    def of(self, words: Sequence[str]) -> Answer:
-        """Each word's score in each period against its first with enough units, and its change points.
+    def measures(self, series: Series, units: Units) -> tuple[ChangeTest, ChangeSize]:
+        """Those of the text as it stands are kept for the next question."""
+        if series is not self.series:
+            return ChangeTest(series, self.vectors), ChangeSize(series, self.vectors, units)
+        if (key := (units.name, units.block_tokens)) not in self._sizes:
+            self._sizes[key] = ChangeSize(series, self.vectors, units)
+        return self._test, self._sizes[key]
+
+    def of(self, words: Sequence[Followed], baseline: Baseline = None, split: Split | None = None) -> Answer:
+        """Each word's score in each period against its baseline, and its change points.
 
         A change point is the first period of the new use. A period with too few units has null figures.
         """
-        labels, units, tested_by = self._series.labels, self._units, self._tested.name
-        asked = _ids(self._series, words)
-        runs = _distinct(self._series, units, asked)
-        sizes = self._sizes(runs, len(asked))
-        if tested_by != units.name or units.block_tokens != self._tested.block_tokens:
-            runs = _distinct(self._series, self._tested, asked)
-        turns = self._change_points(runs, asked)
-        names = pl.Series([self._series.stream.words[word] for word in asked], dtype=pl.String)
-        vocabulary = pl.DataFrame({"word": names, "id": np.arange(len(asked))})
+        split = split or Split()
+        units, tested = split.units(self.series), split.joint_units(self.series)
+        tables, leads = [], list[Note]()
+        for reading in readings(self.series, words):
+            table, notes = _Lines(self, reading, split, units).measured(baseline, tested)
+            tables.append(table)
+            leads += notes
+        labels = pl.DataFrame({"period": self.series.labels[: self.periods]})
         table = (
-            pl.DataFrame({"word": list(words)}, {"word": pl.String})
-            .join(vocabulary, on="word", how="left", maintain_order="left")
-            .join(_periods(labels), how="cross", maintain_order="left_right")
-            .join(sizes, on=["id", "at"], how="left", maintain_order="left")
-            .join(turns.with_columns(change_point=True), on=["id", "at"], how="left", maintain_order="left")
-            .select("word", "period", "score", "low", "high", pl.col("change_point").fill_null(False))
+            pl.DataFrame({"word": [*map(str, words)]})
+            .join(labels.join(pl.DataFrame({"group": split.names}), how="cross"), how="cross")
+            .sort(*_in_order(word=[*map(str, words)], group=split.names, period=labels["period"]))
+            .join(pl.concat(tables), on=["word", "period", "group"], how="left", maintain_order="left")
+            .with_columns(pl.col("turned", "is_baseline").fill_null(False))
         )
-        notes: list[Note] = [units.note]
-        if tested_by != units.name:
-            notes.append(
-                f"That holds for the intervals. Change points join periods, and are tested by {tested_by}."
+        notes = [units.note, *self._on_baseline(table, baseline, split), *leads]
+        if tested.name != units.name:
+            notes.insert(
+                1,
+                f"That holds for the intervals. Change points join periods, and are tested by {tested.name}.",
             )
-        if scarce := [word for word in words if table.filter(word=word)["score"].count() < 2]:
-            fewest = self._series.method.fewest_units
-            notes.append(
-                f"Too rare to follow: {', '.join(scarce)}. A period needs {fewest} units that use the word."
+        if split.column:
+            notes.append(Grouping(column=split.column, gaps_from=split.names[0], is_distance=True))
+        notes += self._on_scarcity(table, baseline, split)
+        table = table.select(
+            "word",
+            "period",
+            "group",
+            *_FIGURES,
+            (pl.col("turned") & ~pl.col("is_baseline")).alias("change_point"),
+            *GAPS,
+        )
+        return Answer(split.ordered(table), [*notes, *self.series.notes])
+
+    @staticmethod
+    def _on_baseline(table: pl.DataFrame, baseline: Baseline, split: Split) -> Iterator[Note]:
+        rows = table.filter("is_baseline").select("word", "group", "period", "turned").rows()
+        if isinstance(baseline, Selected):
+            yield Against("all the other periods" if baseline.label == "all" else baseline.label)
+        elif rows:
+            starts = {split.named(word, group): period for word, group, period, _ in rows}
+            usual = max(starts.values(), key=list(starts.values()).count)
+            others = [f"{period} for {name}" for name, period in starts.items() if period != usual]
+            yield Against(f"{usual} ({listed(others)})" if others else usual)
+        if hidden := [
+            f"{split.named(word, group)} ({period})" for word, group, period, turned in rows if turned
+        ]:
+            problem = (
+                f"These turned in the baseline itself, where no change point is marked: {listed(hidden)}."
             )
-        return Answer(table, [*notes, *self._series.notes])
+            yield Caution(problem, "To see it, choose another --baseline.")
 
-    def _sizes(self, runs: Runs, words: int) -> pl.DataFrame:
-        """`id`, `at` (the period), `score`, `low` and `high`."""
-        periods = len(self._series.labels)
-        ample = runs.tally(periods, words) >= self._series.method.fewest_units
-        start, ids = ample.argmax(1), np.flatnonzero(ample.any(1))
-        parts = [pl.DataFrame({"id": ids, "at": start[ids]}).with_columns(score=0.0, low=0.0, high=0.0)]
-        for period in range(1, periods):
-            pair = runs.take((runs.period == period) | (runs.period == start[runs.word]))
-            sizes = self._size.sizes(replace(pair, period=(pair.period == period).astype(np.int64)))
-            parts.append(sizes.with_columns(at=pl.lit(period, pl.Int64)))
-        return pl.concat(parts, how="diagonal")
+    def _on_scarcity(self, table: pl.DataFrame, baseline: Baseline, split: Split) -> list[Note]:
+        measured = (pl.col("score").is_not_null() & (pl.col("low") != pl.col("high"))).any()
+        scarce = table.group_by("word", "group", maintain_order=True).agg(measured).filter(~pl.col("score"))
+        names = [split.named(word, group) for word, group, _ in scarce.rows()]
+        needs = f"A period needs {self.series.method.fewest_units} units that use the word"
+        needs += ", and so does the baseline." if isinstance(baseline, Selected) else "."
+        return (
+            [Caution(f"Too rare to follow: {listed(names)}. {needs}", "Choose longer periods.")]
+            if names
+            else []
+        )
 
-    def _turns(self, runs: Runs, words: Integers, most_units: int) -> pl.DataFrame:
-        turns = best_cuts(self._test, runs, len(self._series.labels), most_units)
-        return turns.with_columns(kind=self._kinds.gather(words).gather(turns["id"]))
 
-    def _change_points(self, runs: Runs, asked: Integers) -> pl.DataFrame:
-        """Binary segmentation: test each word's best cut and, where it holds, the stretches on either side."""
-        found, stretches = [pl.DataFrame(schema={"id": pl.Int64, "at": pl.Int64})], [runs]
-        method = self._series.method
+def _in_order(**columns: Sequence[str] | pl.Series) -> list[pl.Expr]:
+    return [pl.col(name).cast(pl.Enum(list(dict.fromkeys(values)))) for name, values in columns.items()]
+
+
+class _Lines:
+    """The words of one reading, each in each group. Arrays are tables of these lines by periods."""
+
+    def __init__(self, timelines: Timelines, reading: Reading, split: Split, units: Units) -> None:
+        self._series, self._vectors, self._drift = reading.series, timelines.vectors, timelines.drift
+        self._reading, self._split, self._units, self._groups = reading, split, units, len(split.names)
+        self._shape = len(reading.labels) * self._groups, timelines.periods
+        self._test, self._size = timelines.measures(self._series, units)
+        self._all = split.lines(self._series, reading.runs(units))
+        self._runs = self._shown(self._all)
+
+    def measured(self, baseline: Baseline, tested: Units) -> Answer:
+        is_same = (tested.name, tested.block_tokens) == (self._units.name, self._units.block_tokens)
+        joint = (
+            self._runs
+            if is_same
+            else self._shown(self._split.lines(self._series, self._reading.runs(tested)))
+        )
+        turns = self._change_points(joint)
+        figures, is_baseline = self._scores(baseline, turns)
+        line, period = np.indices(self._shape).reshape(2, -1)
+        cells = {
+            "word": pl.Series(self._reading.labels, dtype=pl.String)[line // self._groups],
+            "period": pl.Series(self._series.labels)[period],
+            "group": pl.Series(self._split.names)[line % self._groups],
+        }
+        arrays = dict(zip((*_FIGURES, *GAPS), (*figures, *self._gaps()), strict=True))
+        arrays |= {"turned": turns, "is_baseline": is_baseline}
+        table = pl.DataFrame(cells | {name: array.ravel() for name, array in arrays.items()}).fill_nan(None)
+        return Answer(table, [*self._leaders(joint, turns)] if self._split.column else [])
+
+    def _shown(self, runs: Runs) -> Runs:
+        return runs.take(runs.period < self._shape[1])
+
+    def _scores(self, baseline: Baseline, turns: Mask) -> tuple[Floats, Mask]:
+        """`_FIGURES`, and which periods lie in the baseline. A text that is on both sides counts in the smaller."""
+        series, runs, periods = self._series, self._all, np.arange(self._shape[1])
+        rows, positions = runs.uses()
+        line, when = runs.word[rows], runs.period[rows]
+        if isinstance(baseline, Selected):
+            counts, inside = np.bincount(series.periods), np.bincount(series.periods, baseline.documents)
+            gives_way = (counts >= baseline.documents.sum())[periods]
+            is_baseline = np.broadcast_to(
+                (inside == counts)[periods] & (baseline.label != "all"), self._shape
+            )
+            is_whole, in_baseline = (
+                is_baseline & gives_way,
+                baseline.documents[series.documents_at(positions)],
+            )
+        else:
+            starts = baseline_periods(self._runs, turns, baseline, series.method)
+            is_baseline = is_whole = starts[:, None] == periods
+            gives_way, in_baseline = np.ones(len(periods), bool), when == starts[line]
+        figures = np.full((len(_FIGURES), *self._shape), np.nan)
+        for period in periods:
+            own = (when == period) & ~(in_baseline & gives_way[period])
+            sizes = self._size.sizes(runs.regrouped(own | in_baseline, line, own.astype(np.int64)))
+            figures[:, sizes["id"].to_numpy(), period] = sizes.select(_FIGURES).to_numpy().T
+        ample = self._runs.tally(len(periods), self._shape[0]) >= series.method.fewest_units
+        figures[:, is_whole & ample] = 0
+        return figures, is_baseline
+
+    def _gaps(self) -> Floats:
+        """The size of the difference between each group's uses and the largest group's, in each period."""
+        gaps, periods = np.full((len(GAPS), *self._shape), np.nan), self._shape[1]
+        for group in range(1, self._groups):
+            runs = self._runs.take(np.isin(self._runs.word % self._groups, (0, group)))
+            rows = runs.uses()[0]
+            word, own = np.divmod(runs.word[rows], self._groups)
+            cell = (word * self._groups + group) * periods + runs.period[rows]
+            sizes = self._size.sizes(runs.regrouped(rows >= 0, cell, np.sign(own)))
+            gaps.reshape(len(GAPS), -1)[:, sizes["id"].to_numpy()] = sizes.select(_FIGURES).to_numpy().T
+        return gaps
+
+    def _change_points(self, runs: Runs) -> Mask:
+        """Binary segmentation: test each line's best cut and, where it holds, the stretches on either side."""
+        series, found, stretches = self._series, np.zeros(self._shape, bool), [runs]
+        test, method = self._test, series.method
+        kinds = self._reading.kinds
         while stretches:
             runs = stretches.pop()
-            turns = self._drift.tested(self._turns(runs, asked, method.most_units_again))
+            turns = best_cuts(test, runs, self._shape[1], method.most_units_again)
+            turns = self._drift.tested(turns.with_columns(kind=kinds.gather(turns["id"] // self._groups)))
             turns = turns.filter(pl.col("p") <= method.turn_level)
             sizeable = self._size.sizes(sides_of(turns, runs)).filter(is_sizeable(method))
-            turns = turns.join(sizeable, on="id", how="semi").select("id", at="cut")
-            if len(turns):
-                found.append(turns)
-                cuts = np.zeros(len(asked), np.int64)
-                cuts[turns["id"].to_numpy()] = turns["at"].to_numpy()
+            lines, at = turns.join(sizeable, on="id", how="semi").select("id", "cut").to_numpy().T
+            if len(lines):
+                cuts: Integers = np.zeros(len(found), np.int64)
+                found[lines, at], cuts[lines] = True, at
                 cut = cuts[runs.word]
                 stretches += [runs.take(runs.period < cut), runs.take((runs.period >= cut) & (cut > 0))]
-        return pl.concat(found)
+        return found
+
+    def _leaders(self, runs: Runs, turns: Mask) -> Iterator[Note]:
+        series, shape = self._series, (runs.unit.max(initial=0) + 1, self._shape[1])
+        contexts = Contexts(series, self._vectors, series.method.subject)
+        for number, word in enumerate(self._reading.labels):
+            turned = {
+                group: (
+                    Usage.of(contexts, runs.take(runs.word == line), shape, series.method),
+                    turns[line].argmax(),
+                )
+                for line, group in enumerate(self._split.names, number * self._groups)
+                if turns[line].any()
+            }
+            yield from _first_to_turn(word, turned, series.labels) if turned else []
 
 
-def pair_timeline(series: Series, vectors: Vectors, words: Sequence[str], other: str) -> Answer:
-    """How alike each word's contexts are to the other's in each period, from 0 to 1: `similarity`, `low`, `high`."""
-    if other in words:
-        raise SettingError(
-            f'"{other}" is given twice, and always resembles itself. Name two different words.'
-        )
-    units = series.units(each_period=True)
-    size = ChangeSize(series, vectors, units)
-    table = pl.concat(
-        _likeness(size, _distinct(series, units, _ids(series, [word, other])), series.labels).select(
-            pl.lit(word).alias("word"), pl.lit(other).alias("other"), pl.all()
-        )
-        for word in words
+def _first_to_turn(word: str, turned: dict[str, tuple[Usage, np.intp]], labels: Sequence[str]) -> list[Note]:
+    """Each group's usage and change point. They are followed along the direction in which they moved together."""
+    direction = Usage.pooled([usage for usage, _ in turned.values()]).main_direction()
+    steps = {group: usage.step(int(cut)) for group, (usage, cut) in turned.items()}
+
+    def are_alike(one: str, other: str) -> bool:
+        return bool(steps[one][0] @ steps[other][0] >= _SAME_WAY * np.sqrt(steps[one][1] * steps[other][1]))
+
+    return leaders(
+        word, {group: usage.along(direction) for group, (usage, _) in turned.items()}, labels, are_alike
     )
-    blank = f"A period is blank unless {series.method.fewest_units} or more units use each of the words."
-    return Answer(table, [units.note, blank] if table["similarity"].has_nulls() else [units.note])
-
-
-def _likeness(size: ChangeSize, runs: Runs, labels: Sequence[str]) -> pl.DataFrame:
-    runs = runs.take(np.lexsort((runs.unit, runs.period)))
-    # Each period is one question, and the two words are its sides.
-    sizes = size.sizes(replace(runs, word=runs.period, period=runs.word), discounted=False)
-    table = _periods(labels).join(sizes, left_on="at", right_on="id", how="left", maintain_order="left")
-    opposites = {"similarity": "score", "low": "high", "high": "low"}
-    alike = {name: (1 - pl.col(source)).clip(0, 1) for name, source in opposites.items()}
-    return table.select("period", **alike)
-
-
-def _distinct(series: Series, units: Units, words: Integers) -> Runs:
-    """The words' uses, with one copy of each repeated context."""
-    runs = Index(series, units, words).runs()
-    return runs.without(repeated(series, runs))
-
-
-def _ids(series: Series, words: Sequence[str]) -> Integers:
-    """Of those words that the text has, in the order of the vocabulary."""
-    wanted = set(words)
-    return np.array([number for number, word in enumerate(series.stream.words) if word in wanted], np.int64)
-
-
-def _periods(labels: Sequence[str]) -> pl.DataFrame:
-    return pl.DataFrame({"period": list(labels), "at": np.arange(len(labels))})

@@ -1,11 +1,12 @@
 """A word's nearest words, averaged over a model's replicates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordtide.analysis.vectors.blends import Blend, blends
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.periods import Period
 from wordtide.corpus.queries import Asked
@@ -42,16 +43,19 @@ def _candidates(model: Model) -> int:
     return min(max(int((counts >= STEADY_USES).sum()), FEWEST_CANDIDATES), len(counts))
 
 
-def nearest(model: Model, words: Sequence[str], top: int) -> pl.DataFrame:
+def nearest(
+    model: Model, words: Sequence[str], top: int, blended: Mapping[str, Blend] | None = None
+) -> pl.DataFrame:
     """Neighbours by mean cosine. Support is the share of replicates with that neighbour in their own top."""
-    known = [word for word in words if has_vector(model, word)]
+    blended = blended or {}
+    known = [word for word in words if word in blended or has_vector(model, word)]
     names = model.words[: _candidates(model)]
     top = min(top, len(names) - 1)
     step = max(_SIMILARITIES_AT_ONCE // (len(names) * len(model.replicates)), 1)
     tables = [pl.DataFrame(schema=NEIGHBOURS)]
     for start in range(0, len(known), step):
         chunk = known[start : start + step]
-        cosines = [_cosines(vectors, chunk, model.index, len(names)) for vectors in model.replicates]
+        cosines = [_cosines(vectors, chunk, model.index, len(names), blended) for vectors in model.replicates]
         mean = sum(cosines[1:], cosines[0]) / len(cosines)
         best = _best(mean, top)
         steady = [
@@ -67,20 +71,30 @@ def nearest(model: Model, words: Sequence[str], top: int) -> pl.DataFrame:
             "similarity": np.take_along_axis(mean, best, 1).ravel().astype(np.float64).clip(-1, 1).round(6),
             "support": np.mean(steady, axis=0).ravel() if steady else None,
         }
-        tables.append(pl.DataFrame(columns, schema=NEIGHBOURS))
+        is_own = np.isinf(np.take_along_axis(mean, best, 1)).ravel()
+        tables.append(pl.DataFrame(columns, schema=NEIGHBOURS).filter(~is_own))
     return pl.concat(tables)
 
 
 def _cosines(
-    vectors: Vectors, words: Sequence[str], rows: dict[str, int], candidates: int
+    vectors: Vectors,
+    words: Sequence[str],
+    rows: dict[str, int],
+    candidates: int,
+    blended: Mapping[str, Blend],
 ) -> NDArray[np.float32]:
-    queries = [vectors.matrix[rows[word]] if word in rows else vectors.vector(word) for word in words]
+    def query(word: str) -> NDArray[np.float32] | None:
+        if word in blended:
+            return blended[word].vector(vectors)
+        return vectors.matrix[rows[word]] if word in rows else vectors.vector(word)
+
+    queries = [*map(query, words)]
     # Dividing the products spares a copy of the whole matrix, which takes longer than all the rest.
     products = Vectors(list(words), np.array(queries)).unit @ vectors.matrix[:candidates].T
     cosines = products / vectors.divisors[:candidates]
     for number, word in enumerate(words):
-        if rows.get(word, candidates) < candidates:
-            cosines[number, rows[word]] = -np.inf
+        own = blended[word].own if word in blended else [rows.get(word, candidates)]
+        cosines[number, [row for row in own if row < candidates]] = -np.inf
     return cosines
 
 
@@ -95,7 +109,10 @@ def neighbours(store: Models, queries: Sequence[Asked], periods: Sequence[Period
     words, notes = store.texts.words(
         queries, also=lambda word: any(has_vector(model, word) for model in models)
     )
-    table = pl.concat(nearest(model, words, top) for model in models)
+    table = pl.concat(
+        nearest(model, words, top, blends(store.texts, model, period, words))
+        for model, period in zip(models, periods, strict=True)
+    )
     served = dict(table.group_by("word").agg(pl.n_unique("period")).rows())
     if lacking := [word for word in words if served.get(word, 0) < len(periods)]:
         counts = frequency(store.texts, lacking, periods).join(
@@ -119,34 +136,21 @@ def glossed(table: pl.DataFrame, glosses: list[tuple[str, str]]) -> pl.DataFrame
     return table.with_columns(gloss=pl.coalesce(found))
 
 
-def is_unmodelled(texts: Texts, word: str) -> bool:
-    """Whether it is a concept, a phrase or a stop word, which no number of uses gives a vector."""
-    return _why_unmodelled(texts, word) is not None
-
-
-def _why_unmodelled(texts: Texts, word: str) -> Caution | None:
-    if texts.term(word).is_concept:
-        problem, remedy = (
-            "is a concept, and only words have vectors",
-            "Count its words as one, by training with --merge FILE.",
-        )
-    elif " " in word:
-        problem, remedy = (
-            "is a phrase, and only words have vectors",
-            "List it in a file, and train with --phrases FILE.",
-        )
-    elif word in texts.lexicon.stop_words:
-        problem, remedy = "has no vector, since it is a stop word", "Train with --no-drop-stop-words."
-    else:
-        return None
-    return Caution(f'"{word}" {problem}.', remedy, word)
+def is_stop_word(texts: Texts, word: str) -> bool:
+    """Whether it is one that the study drops, so that no number of uses gives it a vector."""
+    return word in texts.lexicon.stop_words
 
 
 def no_vector(texts: Texts, counts: pl.DataFrame) -> Caution:
     """Why one word has no vector in some periods, given its counts there, and the remedy."""
     word, needed = counts["word"][0], texts.plan.training.min_count
-    if caution := _why_unmodelled(texts, word):
-        return caution
+    if is_stop_word(texts, word):
+        return Caution(
+            f'"{word}" has no vector, since it is a stop word.', "Train with --no-drop-stop-words.", word
+        )
+    if texts.is_compound(word) and (counts["count"] >= needed).any():
+        problem = f'"{word}" is a concept or a phrase, and this needs a single word.'
+        return Caution(problem, "Join its words, by training with --merge FILE or --phrases FILE.", word)
     places = [
         f"{period} ({count} {'use' if count == 1 else 'uses'})" if count else f"{period} (absent)"
         for period, count in counts.select("period", "count").head(_MOST_PERIODS_NAMED).rows()

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from wordtide.analysis.vectors.blends import blends
 from wordtide.analysis.vectors.neighbours import nearest, no_vector
 from wordtide.analysis.vectors.procrustes import rotation, shared_rows
 from wordtide.analysis.words.frequency import frequency
@@ -25,7 +26,11 @@ _ANCHORS = 3000
 
 def word_map(store: Models, word: str, periods: Sequence[Period]) -> Answer:
     """word, period, x, y: the word in each period, then its neighbours, which have no period."""
-    known = [model for model in store.of(periods) if word in model.index]
+    every = store.of(periods)
+    blended = {
+        p.label: blends(store.texts, model, p, [word]) for model, p in zip(every, periods, strict=True)
+    }
+    known = [model for model in every if word in model.index or blended[model.label]]
     if not known:
         raise WordNotFound(
             f"There is no map. {no_vector(store.texts, frequency(store.texts, [word], periods))}"
@@ -42,9 +47,10 @@ def word_map(store: Models, word: str, periods: Sequence[Period]) -> Answer:
         find = partial(_rotation, vectors, models[-1].replicates[0])
         key = named[model.label], named[models[-1].label], store.training
         turn = store.texts.cache.remember("rotation", key, find, most=64)
-        path.append(vectors.unit[model.index[word]] @ turn)
+        blend = blended[model.label].get(word)
+        path.append((blend.vector(vectors) if blend else vectors.unit[model.index[word]]) @ turn)
         top = min(_NEIGHBOURS // len(models), _MOST_NEIGHBOURS_IN_A_PERIOD)
-        for neighbour in nearest(model, [word], top)["neighbour"]:
+        for neighbour in nearest(model, [word], top, blended[model.label])["neighbour"]:
             places.setdefault(neighbour, []).append(vectors.unit[model.index[neighbour]] @ turn)
     x, y = flattened(np.array([*path, *(np.mean(seen, axis=0) for seen in places.values())])).T
     labels = [model.label for model in models] + [None] * len(places)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from wordtide.errors import SettingError
-from wordtide.facts import Caution, Collocation, Note, Scope, fact_in, facts_in
+from wordtide.facts import Against, Caution, Collocation, Note, Poles, Scope, fact_in, facts_in
 from wordtide.present.charts import changes, collocates, corpus, neighbours, series
 from wordtide.present.charts.render import RENDERERS, inline_svg, save_chart
 from wordtide.present.charts.style import CONFIG, LINK, Spec, caption
@@ -22,6 +22,7 @@ CHARTS: dict[str, Callable[[pl.DataFrame, int], Spec]] = {
     "frequency": series.frequency,
     "stability": series.stability,
     "timeline": series.timeline,
+    "axis": series.axis,
     "senses": series.senses,
     "stats": corpus.stats,
     "periods": corpus.stats,
@@ -46,8 +47,8 @@ def chart_for(
         # A period without a vector has no rows, so only a caption can say that it is missing.
         missing = " ".join(caution.problem for caution in facts_in(notes, Caution))
         spec["title"]["subtitle"] += caption(missing, width)
-    if window := fact_in(notes, Collocation):
-        spec["title"]["subtitle"] = caption(str(window), width) + spec["title"]["subtitle"]
+    for setting in (note for note in notes if isinstance(note, Collocation | Against | Poles)):
+        spec["title"]["subtitle"] = caption(str(setting), width) + spec["title"].get("subtitle", [])
     if kind == "changes" and scope:
         spec["title"]["subtitle"] = caption(scope.sentence, width) + spec["title"].get("subtitle", [])
     if not titled and "title" in spec:

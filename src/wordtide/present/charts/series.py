@@ -41,6 +41,17 @@ def timeline(frame: pl.DataFrame, width: int) -> Spec:
     return _lines(rows.with_columns(tip(_subject(), measure, "low", "high")), width, heading, y, key)
 
 
+def axis(frame: pl.DataFrame, width: int) -> Spec:
+    rows = frame.with_columns(series="word", value="position")
+    rows = rows.with_columns(tip(_subject(), "position", "low", "high"))
+    spec = _lines(
+        rows, width, "Position of {}", number("value", "Position between the poles"), _interval_key(rows)
+    )
+    middle = {"data": {"values": [{}]}, "mark": {"type": "rule", "color": style.MUTED}}
+    lines = {"encoding": spec.pop("encoding"), "layer": spec["layer"]}
+    return spec | {"layer": [middle | {"encoding": {"y": {"datum": 0}}}, lines]}
+
+
 def senses(frame: pl.DataFrame, width: int) -> Spec:
     """A strip for each sense, since their intervals would hide each other in one panel."""
     words, time, inner = distinct(frame["word"]), TimeAxis.of(frame), width - style.AXIS_WIDTH
