@@ -32,6 +32,11 @@ class StudyError(WordtideError):
 class WordNotFound(WordtideError, LookupError):
     """A word that does not occur, or has no vector."""
 
+    def __init__(self, message: str, suggestions: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.suggestions = tuple(suggestions)
+        """Words of the texts that may have been meant."""
+
 
 class MissingExtra(WordtideError):
     """An optional package that is not installed."""

@@ -11,32 +11,12 @@ import openpyxl
 import polars as pl
 import pytest
 import urllib3
+from browsing import get, page, said, table
 from lxml import html
 
 from wordtide.explorer.address import Address
 from wordtide.explorer.questions import QUESTIONS
 from wordtide.explorer.server import listen
-
-
-def get(address, headers=None, **fields):
-    pairs = [
-        (name, one)
-        for name, value in fields.items()
-        for one in (value if isinstance(value, list) else [value])
-    ]
-    while (
-        response := urllib3.request("GET", address, fields=pairs, headers=headers, timeout=120)
-    ).status == 202:
-        pass
-    return response
-
-
-def page(address, **fields):
-    return html.fromstring(get(address, **fields).data.decode())
-
-
-def table(site, name, **fields):
-    return pl.read_csv(get(f"{site}/download/{name}.csv", **fields).data)
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
@@ -73,9 +53,9 @@ def test_changes_sort_filter_and_page(site):
 
     assert listed()[0] == "mouse"
     assert listed(kind="new") == ["tanker"]
-    assert listed(find="OUS", unchanged="yes") == ["mouse"]
-    whole = table(site, "changes", unchanged="yes")["word"].sort(descending=True).to_list()
-    assert [word for n in (1, 2, 3) for word in listed(unchanged="yes", sort="-word", page=n)] == whole
+    assert listed(find="OUS") == ["mouse"]
+    whole = table(site, "changes", kind="unchanged")["word"].sort(descending=True).to_list()
+    assert [word for n in (1, 2, 3) for word in listed(kind="unchanged", sort="-word", page=n)] == whole
 
 
 def test_the_concordance_pages_through_every_use(site):
@@ -100,7 +80,7 @@ def test_completion_and_search_ignore_case_and_accents(awkward_site):
         ("/word", 404, "No word was given"),
         ("/?page=first", 400, "Give a number"),
         ("/part/changes?p=1700s&p=1950s", 200, "holds 0 tokens"),
-        ("/part/changes?kind=name", 200, "No word of this kind"),
+        ("/part/changes?kind=name", 200, "No word is in this list"),
         ("/part/changes?sort=colour", 200, "no column"),
         ("/part/concordance?w=mouse&near=judge", 200, "No sentence matches"),
         ("/part/map?w=steamer&p=1950-1999", 200, "no vector in 1950-1999"),
@@ -137,9 +117,9 @@ def test_only_its_own_pages_may_ask(site, headers, status):
 def test_it_listens_on_loopback_and_names_a_port_that_is_taken(mice, run):
     with listen(0) as taken:
         host, port = taken.getsockname()
-        status, _, said = run("explore", mice.folder, "--port", port, "--no-browser")
+        status, _, told = run("explore", mice.folder, "--port", port, "--no-browser")
     assert (host, status) == ("127.0.0.1", 1)
-    assert f"Port {port} cannot be used" in said
+    assert f"Port {port} cannot be used" in told
 
 
 def test_downloads_keep_formulas_and_markup_as_text(awkward_site):
@@ -164,9 +144,9 @@ def test_imported_vectors_have_neighbours_and_no_counts(mice, study, tmp_path):
 
 def test_a_word_that_cannot_be_tested_gets_the_true_reason_and_its_counts(site, mice):
     before, after = mice.frequency("mouse the owl")["count"]
-    verdict = " ".join(page(f"{site}/part/verdict", w="mouse the owl").text_content().split())
+    verdict = said(page(f"{site}/part/verdict", w="mouse the owl"))
     assert "has no vector" in verdict
-    assert f"Used {before:,} times before and {after:,} after" in verdict
+    assert f"Used {before:,} times in 1900-1949 and {after:,} in 1950-1999" in verdict
 
 
 def test_the_concordance_holds_every_word_that_was_asked_for(site, mice):
@@ -180,7 +160,7 @@ def test_the_concordance_holds_every_word_that_was_asked_for(site, mice):
 def test_nothing_is_served_without_the_secret(site, path):
     response = get(urljoin(site, path))
     assert (response.status, b"lacks the explorer's secret" in response.data) == (403, True)
-    assert urljoin(site, "/") in site and site.rpartition("/")[2].encode() not in response.data
+    assert site.rpartition("/")[2].encode() not in response.data
 
 
 def test_the_printed_address_opens_it_and_no_command_line_shows_the_secret(own_mice):
@@ -197,3 +177,85 @@ def test_the_printed_address_opens_it_and_no_command_line_shows_the_secret(own_m
         finally:
             server.send_signal(signal.SIGINT)
     assert not opener.exists()
+
+
+def test_a_word_outside_the_periods_says_where_it_is(site, mice):
+    (uses,) = mice.frequency("tanker", period="all")["count"]
+    verdict = said(page(f"{site}/part/verdict", w="tanker", p=["1900-1919", "1920-1939"]))
+    assert f"Used 0 times in 1900-1919 and 0 in 1920-1939, and {uses} times in other texts" in verdict
+
+
+def test_a_greek_word_without_its_accent_is_one_word_in_every_part(study):
+    text = "Η θάλασσα ήταν ήρεμη. " * 30 + "Μια θαλασσα. Είπε πως ήρθε. Και πώς ήρθε; Ξέρω πως φεύγει."
+    study.add([{"text": text, "year": 1900}], language="el", verdict="none", repair=False)
+    for typed, meant, uses in (("θαλασσα", "θάλασσα", 30), ("πως", "πως", 2)):
+        counts, lines = (
+            QUESTIONS[name].ask(study, Address(w=(typed,), whole=True)).table
+            for name in ("frequency", "concordance")
+        )
+        assert counts.select("word", "count").rows() == [(meant, uses)]
+        assert lines["match"].to_list() == [meant] * uses
+
+
+def test_a_source_opens_its_own_copy_of_a_repeated_sentence(own_mice, own_site):
+    own_mice.add([{"id": "twice", "year": 1901, "text": "A zebra ran. It was früh. A zebra ran. The end."}])
+    own_mice.overrule(use="twice")
+    links = page(f"{own_site}/part/concordance", w="zebra").xpath("//cite/a/@href")
+    marks = [page(urljoin(own_site, link)).get_element_by_id("found") for link in links]
+    assert [(mark.text, mark.tail.strip()) for mark in marks] == [
+        ("A zebra ran.", "It was früh. A zebra ran. The end."),
+        ("A zebra ran.", "The end."),
+    ]
+
+
+def test_the_frequency_chart_keeps_the_uses_of_a_thin_stretch(study):
+    rows = invented.speeches(years=[*range(1900, 1930), 1945, *range(1950, 1980)])
+    study.add(rows, language="en")
+    study.train(periods=invented.PERIODS, **invented.QUICK | {"min_tokens": 3000, "epochs": 1})
+    counts = QUESTIONS["frequency"].ask(study, Address(w=("mouse",))).table
+    assert len(counts) > 2
+    assert counts["count"].sum() == sum(row["text"].lower().count("mouse") for row in rows)
+
+
+def test_a_sense_gives_all_its_sentences_in_the_period_that_was_clicked(site):
+    share = table(site, "senses", w="mouse").filter(pl.col("uses") > 25).row(0, named=True)
+    uses = table(site, "sense", w="mouse", sense=share["sense"], period=share["period"])
+    assert uses["period"].to_list() == [share["period"]] * share["uses"]
+    assert page(f"{site}/part/sense", w="mouse", sense=share["sense"]).xpath("//a[@rel='next']")
+
+
+@pytest.mark.parametrize(
+    ("find", "count"), [("1950", 1), ("1950s", 5), ("1900-1919", 10), ("side=left", 25), ("LEF", 25)]
+)
+def test_the_documents_filter_takes_years_and_groups(site, find, count):
+    assert len(table(site, "documents", find=find)) == count
+
+
+def test_a_suggestion_is_a_link(site):
+    (link,) = page(f"{site}/word", w="mousse").xpath("//main//a[text()='mouse']/@href")
+    assert page(urljoin(site, link)).findtext(".//h1") == "mouse"
+
+
+def test_panels_that_the_periods_cannot_fill_are_left_out(site):
+    def panels(*periods):
+        return set(page(f"{site}/word", w="mouse", p=[*periods]).xpath("//section/div/@id")) & {
+            "timeline",
+            "stability",
+        }
+
+    assert panels() == {"timeline"}
+    assert panels("side=left", "side=right") == set()
+    assert panels("1900s", "1910s", "1950s") == {"timeline", "stability"}
+
+
+@pytest.mark.parametrize(
+    "headers", [{}, {"Origin": "http://localhost:1"}, {"Origin": "null"}, {"Sec-Fetch-Site": "cross-site"}]
+)
+def test_only_its_own_pages_may_write(own_mice, own_site, headers):
+    def post(headers):
+        return urllib3.request(
+            "POST", f"{own_site}/judge", body="w=mouse&verdict=real", headers=headers, redirect=False
+        )
+
+    assert (post(headers).status, len(own_mice.judge())) == (403, 0)
+    assert (post({"Origin": urljoin(own_site, "/").rstrip("/")}).status, len(own_mice.judge())) == (303, 1)

@@ -5,9 +5,13 @@ import invented
 import pypdfium2
 import pytest
 
+from wordtide.explorer.server import file_leading_to
+
 playwright = pytest.importorskip("playwright.sync_api", reason="needs the playwright package")
 expect = playwright.expect
 expect.set_options(timeout=60_000)
+SIZES = """texts => texts.map(text =>
+    parseFloat(text.getAttribute("font-size")) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b))"""
 
 
 @pytest.fixture(scope="module")
@@ -76,26 +80,106 @@ def test_a_neighbour_and_a_sense_lead_to_their_sentences(page, site):
     assert words & set(f"{invented.TOPICS['farm']} {invented.TOPICS['office']}".split())
 
 
-def test_any_two_selections_are_trained_on_demand(page, site):
+def test_a_comparison_is_chosen_and_back_restores_the_choice_and_the_place(page, site):
+    page.goto(f"{site}/word?w=mouse")
+    settled(page)
+    page.get_by_text("Compare other periods").click()
+    page.get_by_label("Or type").fill("1900-1939")
+    page.get_by_label("against", exact=True).fill("1960-")
+    page.mouse.wheel(0, 1500)
+    page.wait_for_function("() => scrollY >= 1500")
+    page.get_by_role("button", name="Compare these").evaluate("button => button.click()")
+    expect(page.locator("#verdict")).to_contain_text("between 1900-1939 and 1960-")
+    page.go_back()
+    expect(page.locator("#verdict")).to_contain_text("between 1900-1949 and 1950-1999")
+    settled(page)
+    expect(page.get_by_label("Or type")).to_have_value("")
+    assert page.evaluate("scrollY") == 1500
+
     page.goto(site)
-    page.get_by_role("combobox", name="Compare").fill("1900-1939")
-    page.get_by_role("combobox", name="with").fill("1960-")
-    page.get_by_role("button", name="Compare").click()
-    expect(page.locator("#changes")).to_contain_text("Comparing 1900-1939 with 1960-.")
-    page.locator("#changes").get_by_role("link", name="mouse", exact=True).first.click()
-    expect(page.locator("#neighbours th").first).to_have_text("1900-1939")
+    page.get_by_text("Compare other periods").click()
+    page.get_by_role("combobox", name="Compare").select_option("side=left")
+    page.get_by_role("combobox", name="with").select_option("side=right")
+    page.get_by_role("button", name="Compare", exact=True).click()
+    expect(page.locator("#summary")).to_contain_text("Comparing side=left with side=right.")
+    page.get_by_role("link", name="Documents").click()
+    expect(page.locator("nav[aria-label=Earlier]")).to_contain_text("side=left with side=right")
+
+
+def test_judging_by_keyboard_and_mouse_and_the_report_of_it(page, own_site, own_mice):
+    page.goto(own_site)
+    settled(page)
+    for key in "jyc":
+        page.keyboard.press(key)
+    page.keyboard.type("A nice joke")
+    page.keyboard.press("Enter")
+    page.get_by_role("form", name="Your verdict on tanker").get_by_label("not real").check()
+    expect(page.locator("output", has_text="Saved")).to_have_count(2)
+    assert own_mice.judge().frame.rows() == [("mouse", "real", "A nice joke"), ("tanker", "not real", None)]
+    page.reload()
+    expect(page.get_by_label("Note on mouse")).to_have_value("A nice joke")
+    page.get_by_role("link", name="Report").click()
+    with page.expect_download(timeout=120_000) as download:
+        page.get_by_role("link", name="Download the report").click(timeout=120_000)
+    assert "A nice joke" in download.value.path().read_text(encoding="utf-8")
+
+
+def test_a_document_is_set_aside_and_dated_in_its_page(page, own_site, own_mice):
+    page.goto(f"{own_site}/document?id=speech-1900")
+    page.get_by_role("button", name="Set aside").click()
+    expect(page.locator(".facts")).to_contain_text("set-aside")
+    page.get_by_label("Date", exact=True).fill("1899")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Take the correction back")).to_be_visible()
+    assert own_mice.documents().frame.select("id", "year", "status").row(0) == (
+        "speech-1900",
+        1899,
+        "set-aside",
+    )
+
+
+def test_the_keyboard_walks_along_a_chart_and_a_phrase_has_no_empty_panels(page, site):
+    page.goto(f"{site}/word?w=the+mouse")
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    expect(page.locator(".problem:visible")).to_have_count(0)
+    expect(page.locator("#left-out")).to_contain_text("is a phrase")
+    page.get_by_role("heading", name="Frequency").get_by_role("link").focus()
+    for key in ("Tab", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("h2")).to_have_text("Concordance, 1910-1919")
+
+
+def test_a_long_author_leaves_the_year_and_the_link_in_sight(page, awkward_site):
+    page.goto(f"{awkward_site}/view/concordance?w=barn")
+    settled(page)
+    source = page.locator(".uses cite").first
+    cell, link = source.bounding_box(), source.locator("a").bounding_box()
+    assert link["width"] > 50 and link["x"] + link["width"] <= cell["x"] + cell["width"] + 1
+
+
+def test_the_file_that_starts_the_browser_leads_to_the_first_page(page, site, tmp_path):
+    with file_leading_to(f"{site}/", tmp_path) as opener:
+        page.goto(opener.as_uri())
+        expect(page.locator("h1")).to_have_text("What was found")
 
 
 def test_awkward_text_stays_text_on_a_narrow_dark_screen(page, awkward_site, awkward):
     page.set_viewport_size({"width": 360, "height": 700})
     page.emulate_media(color_scheme="dark")
-    paths = ["/", "/word?" + urlencode({"w": "</script><b>x"}), "/documents", "/document?id=%3Cb%3E1%26"]
+    paths = [
+        "/view/frequency?w=%3C/script%3E%3Cb%3Ex",
+        "/",
+        "/word?" + urlencode({"w": "</script><b>x"}),
+        "/documents",
+        "/document?id=%3Cb%3E1%26",
+    ]
     for address in [*(awkward_site + path for path in paths), awkward.report(top=1).as_uri()]:
         page.goto(address)
         settled(page)
         expect(page.locator("main")).to_contain_text("</script><b>")
         expect(page.locator("b")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
+        assert all(size >= 9 for size in page.locator("figure text:visible").evaluate_all(SIZES)), address
     ink = page.locator("figure text").first.evaluate("text => getComputedStyle(text).fill")
     assert min(map(int, ink[4:-1].split(","))) > 128
 

@@ -11,6 +11,7 @@ from scipy.spatial.distance import pdist
 
 from wordtide import Study
 from wordtide.analysis.vectors.wordmap import flattened, word_map
+from wordtide.options import TrainOptions
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def report(mice, tmp_path_factory):
 
 
 def test_it_opens_with_the_planted_findings(report):
-    opening = " ".join(report.find_class("lead")[0].text_content().split())
+    opening = " ".join(report.find(".//main").text_content().split())
     assert re.search(r"led by mouse.*came into use, such as tanker.*out of use, such as steamer", opening)
 
 
@@ -82,7 +83,7 @@ def test_it_says_so_when_nothing_changed(own_mice, run):
     status, _, said = run("report", own_mice.folder, "side=left", "side=right")
     page = (own_mice.folder / "report.html").read_text(encoding="utf-8")
     assert (status, "report.html" in said) == (0, True)
-    assert "no ordinary word changed" in page
+    assert "No ordinary word is shown to differ" in page
     assert "Word by word" not in page
 
 
@@ -102,6 +103,26 @@ def test_it_gives_reasons_for_what_was_set_aside_without_their_paths(own_mice, t
     page = own_mice.report(top=0).read_text(encoding="utf-8")
     assert "broken-1920" in page
     assert str(tmp_path) not in page
+
+
+def test_it_names_its_sources_its_tables_every_option_and_the_verdicts(study, tmp_path):
+    rows = pl.DataFrame(invented.speeches())
+    rows.select("id", speech="text").write_csv(tmp_path / "speeches.csv")
+    rows.select("id", "year").write_csv(tmp_path / "years.csv")
+    study.add(tmp_path / "speeches.csv", metadata=tmp_path / "years.csv", text_column="speech", language="en")
+    study.train(periods=invented.PERIODS, **invented.QUICK)
+    study.judge("mouse", "real", "A <device>.")
+    page = html.fromstring(study.report(top=0).read_text(encoding="utf-8"))
+    sources, options, verdicts = (
+        page.get_element_by_id(name).getnext().text_content() for name in ("sources", "options", "verdicts")
+    )
+    assert "speeches.csv" in sources
+    assert all(given in options for given in ("--metadata years.csv", "--text-column speech", "--window 5"))
+    assert [
+        name for name in TrainOptions.__annotations__ if f"--{name.replace('_', '-')} " not in options
+    ] == []
+    assert "--text-column speech" in page.find(".//pre").text
+    assert "mouserealA <device>." in verdicts
 
 
 def test_another_ending_is_refused(mice, run, tmp_path):

@@ -115,7 +115,7 @@ def _words(corpus: Corpus, wording: Wording, query: str) -> list[str]:
             return [phrase]
     near = _near(vocabulary, _plain(word))
     advice = f"Did you mean: {', '.join(near)}?" if near else f"Try a wildcard, as in {typed[:4]}*."
-    raise WordNotFound(f'"{query}" does not occur in the texts in use. {advice}')
+    raise WordNotFound(f'"{query}" does not occur in the texts in use. {advice}', near)
 
 
 def _lemmas(corpus: Corpus, wording: Wording, form: str) -> list[str]:

@@ -67,7 +67,7 @@ class Texts:
 
         `also` accepts words that the text lacks, such as those that only a model knows.
         """
-        words, notes = [], list[Note]()
+        words, notes, suggestions = [], list[Note](), list[str]()
         for query in queries:
             typed = str(query)
             try:
@@ -78,11 +78,14 @@ class Texts:
                 found = [word for word in (typed, typed.lower()) if also(word)][:1]
                 if not found:
                     notes.append(Caution(str(error), word=typed))
+                    suggestions += error.suggestions
             if typed not in found and not any(map(also, found)) and also(typed):
                 found = [typed]
             words += found
         if not words:
-            raise WordNotFound(" ".join(written(notes)) or "No word was given. Name at least one.")
+            raise WordNotFound(
+                " ".join(written(notes)) or "No word was given. Name at least one.", suggestions
+            )
         return list(dict.fromkeys(words)), notes
 
     def uses(self, words: list[str]) -> pl.DataFrame:

@@ -13,7 +13,7 @@ PAGE_SIZE = 25
 MOST_WORDS = 6
 _MOST_PERIODS = 200
 _LONGEST_VALUE = 500
-_NUMBERS = {"page": (1, 10**7), "sense": (0, 1000), "width": (200, 1600)}
+_NUMBERS = {"page": (1, 10**7), "sense": (0, 1000), "sentence": (0, 10**9), "width": (200, 1600)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,10 +29,12 @@ class Address:
     every: str = ""
     find: str = ""
     kind: str = ""
-    unchanged: str = ""
+    by: str = ""
     sort: str = ""
     """A column, after a minus sign for falling order."""
     id: str = ""
+    sentence: int = 0
+    """The number of a sentence in the document, from 1."""
     page: int = 1
     width: int = 640
     whole: bool = False
@@ -69,12 +71,20 @@ class Address:
     def offset(self) -> int:
         return 0 if self.whole else (self.page - 1) * PAGE_SIZE
 
+    @property
+    def is_paged(self) -> bool:
+        """Whether a list of words is shown page by page, and not by its leading rows."""
+        return bool(self.kind or self.find or self.sort) or self.page > 1
+
+    def ordered(self, table: pl.DataFrame) -> pl.DataFrame:
+        if not (column := self.sort.removeprefix("-")):
+            return table
+        if column not in table.columns:
+            raise SettingError(f'There is no column "{column}" to sort by. Click a heading instead.')
+        return table.sort(column, descending=column != self.sort, nulls_last=True, maintain_order=True)
+
     def window(self, table: pl.DataFrame) -> pl.DataFrame:
-        """The rows of this page in the order asked for, and one more if another page follows."""
-        if column := self.sort.removeprefix("-"):
-            if column not in table.columns:
-                raise SettingError(f'There is no column "{column}" to sort by. Click a heading instead.')
-            table = table.sort(column, descending=column != self.sort, nulls_last=True, maintain_order=True)
+        """The rows of this page, and one more if another page follows."""
         return table if self.whole else table.slice(self.offset, PAGE_SIZE + 1)
 
 

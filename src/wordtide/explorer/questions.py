@@ -1,17 +1,18 @@
 """What the explorer can show. Each question gives one table, for a page and for downloading alike."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 import polars as pl
 
-from wordtide.errors import SettingError, WordNotFound
+from wordtide.errors import WordNotFound, WordtideError
+from wordtide.explorer import ranking
 from wordtide.explorer.address import MOST_WORDS, PAGE_SIZE, Address
-from wordtide.facts import IS_FINDING, Answer, Excerpt, Note
+from wordtide.facts import Answer, Excerpt, Note
 from wordtide.present.pages import containing, with_sense_labels
 from wordtide.present.result import Result
-from wordtide.settings import Kind
 from wordtide.study import Period, Study, Term
 
 _MOST_SENTENCES_DOWNLOADED = 100_000
@@ -19,8 +20,8 @@ _PERIODS_OF_NEIGHBOURS = 8
 _NEIGHBOURS = 10
 _PERIODS_OF_EXAMPLES = 6
 _EXAMPLES = 6
-_SENSE_EXAMPLES = 20
-_MOST_VALUES_OF_A_GROUP = 12
+_PERIODS_OF_COLLOCATES = 6
+_FEWEST_FOR_STABILITY = 3
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Question:
     chart: str | None = None
     link: Callable[[Address, dict[str, Any]], str] | None = None
     """Where a click on a row's mark in the chart leads."""
+    template: str = "answers/chart.html"
+    shows_verdicts: bool = False
 
 
 def terms(study: Study, query: Address) -> tuple[list[Term], list[Note]]:
@@ -42,6 +45,27 @@ def terms(study: Study, query: Address) -> tuple[list[Term], list[Note]]:
     return list(found[:MOST_WORDS]), list(notes)
 
 
+def panels(study: Study, query: Address) -> list[list[str]]:
+    """The rows of the word page, without the parts that these periods could not fill."""
+    if len(query.w) == 1:
+        rows = [
+            ["examples"],
+            ["timeline", "frequency"],
+            ["neighbours"],
+            ["collocates"],
+            ["map"],
+            ["senses", "stability"],
+        ]
+    else:
+        rows = [["neighbours"], ["timeline", "frequency"], ["similarity", "stability"]]
+    periods, idle = study.periods(query.p, small=True), set()
+    if any(period.is_group for period in periods):
+        idle = {"timeline", "stability"}
+    elif len(periods) < _FEWEST_FOR_STABILITY:
+        idle = {"stability"}
+    return [[name for name in row if name not in idle] for row in [*rows, ["concordance"]]]
+
+
 def _term(study: Study, query: Address) -> Term:
     return terms(study, query)[0][0]
 
@@ -52,51 +76,6 @@ def _series(study: Study, query: Address, *, small: bool = False) -> list[Period
 
 def _answer(result: Result[Any]) -> Answer:
     return Answer(result.frame, result.facts)
-
-
-def selections(study: Study) -> list[str]:
-    """Periods and groups to suggest for a comparison."""
-    used = (
-        study.documents().frame.filter(status="used").drop("status", "reason", "date_source", "repairs", "id")
-    )
-    groups = [
-        f"{column.name}={value}"
-        for column in used.select(pl.col(pl.String, pl.Int64)).drop("year", "year_from", "year_to", "tokens")
-        if 2 <= len(values := column.drop_nulls().unique().sort()) <= _MOST_VALUES_OF_A_GROUP
-        for value in values
-    ]
-    return [period.label for period in study.periods(small=True)] + groups
-
-
-def _ranking(study: Study, query: Address) -> Answer:
-    return _answer(study.changes(periods=query.p, all=True, neighbours=False))
-
-
-def _changes(study: Study, query: Address) -> Answer:
-    kind = query.kind or "word"
-    if kind not in ("any", *get_args(Kind)):
-        raise SettingError(f'There is no kind "{kind}". Choose one from the list.')
-    table, notes = _ranking(study, query)
-    table = table if kind == "any" else table.filter(kind=kind)
-    table = table if query.unchanged else table.filter(IS_FINDING)
-    table = table.filter(containing(query.find, "word")) if query.find else table
-    shown = study.with_neighbours(query.window(table), query.p)
-    return Answer(shown, [f"{len(table):,} listed.", *notes] if len(table) else notes)
-
-
-def _documents(study: Study, query: Address) -> Answer:
-    table, notes = _answer(study.documents())
-    if query.kind or query.find:
-        table = table.filter(status=query.kind) if query.kind else table
-        table = table.filter(
-            containing(query.find, *table.select(pl.col(pl.String, pl.Int64)).drop("tokens").columns)
-        )
-        notes = [f"{len(table):,} listed, with {table['tokens'].sum():,} tokens."]
-    return Answer(query.window(table), notes)
-
-
-def _verdict(study: Study, query: Address) -> Answer:
-    return _answer(study.changes(periods=query.p, words=terms(study, query)[0], neighbours=False))
 
 
 def _neighbours(study: Study, query: Address) -> Answer:
@@ -112,19 +91,11 @@ def _map(study: Study, query: Address) -> Answer:
     return _answer(study.map(_term(study, query), periods=query.p))
 
 
-def _timeline(study: Study, query: Address) -> Answer:
-    return _answer(study.timeline(terms(study, query)[0], periods=_series(study, query)))
-
-
 def _similarity(study: Study, query: Address) -> Answer:
     first, *others = terms(study, query)[0]
     if not others:
         raise WordNotFound(f'Similarity takes two words. Lay another beside "{first}".')
     return _answer(study.timeline(others, against=first, periods=_series(study, query)))
-
-
-def _frequency(study: Study, query: Address) -> Answer:
-    return _answer(study.frequency(terms(study, query)[0], periods=_series(study, query, small=True)))
 
 
 def _stability(study: Study, query: Address) -> Answer:
@@ -137,10 +108,51 @@ def _senses(study: Study, query: Address) -> Answer:
     return _answer(study.senses(_term(study, query), periods=_series(study, query, small=True)))
 
 
+def _documents(study: Study, query: Address) -> Answer:
+    """The filter takes any part of any detail, and also a selection such as 1950s or party=Labour."""
+    table, notes = _answer(study.documents())
+    if query.kind:
+        table = table.filter(status=query.kind)
+    if query.find:
+        matches = containing(query.find, *table.select(pl.col(pl.String, pl.Int64)).drop("tokens").columns)
+        with suppress(WordtideError):
+            matches |= pl.col("id").is_in(study.documents(query.find).frame["id"].implode())
+        table = table.filter(matches)
+    if query.kind or query.find:
+        notes = [f"{len(table):,} listed, with {table['tokens'].sum():,} tokens."]
+    return Answer(query.window(query.ordered(table)), notes)
+
+
+def _verdict(study: Study, query: Address) -> Answer:
+    return ranking.verdicts(study, query, terms(study, query)[0])
+
+
+def _timeline(study: Study, query: Address) -> Answer:
+    table, notes = _answer(study.timeline(terms(study, query)[0], periods=_series(study, query)))
+    return Answer(table if table["score"].count() > 1 else table.clear(), notes)
+
+
+def _frequency(study: Study, query: Address) -> Answer:
+    series = _series(study, query, small=True)
+    return _answer(study.frequency(terms(study, query)[0], periods=series, by=query.by or None))
+
+
+def _collocates(study: Study, query: Address) -> Answer:
+    term = _term(study, query)
+    shown = study.periods(query.p, small=True, using=term, most=_PERIODS_OF_COLLOCATES)
+    return _answer(study.collocates(term, periods=shown))
+
+
 def _sense(study: Study, query: Address) -> Answer:
-    term, series = _term(study, query), _series(study, query, small=True)
-    sentences = study.sense_examples(term, query.sense or None, periods=series, top=_SENSE_EXAMPLES)
-    return Answer(with_sense_labels(sentences.frame, _senses(study, query).table), [])
+    """Every use that was read, the most typical first."""
+    uses = study.sense_uses(_term(study, query), periods=_series(study, query, small=True)).frame
+    if query.sense:
+        uses = uses.filter(sense=query.sense)
+    if query.period:
+        uses = uses.filter(period=query.period)
+    shown = query.window(uses.sort("sense", -pl.col("typicality"), maintain_order=True))
+    notes: list[Note] = [f"{len(uses):,} uses, the most typical first."]
+    return Answer(with_sense_labels(shown, _senses(study, query).table), notes)
 
 
 def _examples(study: Study, query: Address) -> Answer:
@@ -162,35 +174,40 @@ def _to_word(query: Address, row: dict[str, Any]) -> str:
 
 
 def _to_sentences(query: Address, row: dict[str, Any]) -> str:
-    return query.afresh("/view/concordance", w=(row["word"],), period=row["period"])
+    period = f"{row['period']},{query.by}={row['group']}" if "group" in row else row["period"]
+    return query.afresh("/view/concordance", w=(row["word"],), period=period, near=row.get("collocate", ""))
 
 
 def _to_sense(query: Address, row: dict[str, Any]) -> str:
-    return query.afresh("/view/sense", w=(row["word"],), sense=row["sense"])
+    return query.afresh("/view/sense", w=(row["word"],), sense=row["sense"], period=row["period"])
 
 
 QUESTIONS = {
-    "changes": Question("What changed", _changes, "changes"),
+    "summary": Question("What was found", ranking.summary, template="answers/summary.html"),
+    "changes": Question(
+        "The words", ranking.changes, "changes", template="answers/changes.html", shows_verdicts=True
+    ),
     "size-frequency": Question(
-        "Size of change against frequency",
-        lambda study, query: Answer(_ranking(study, query).table, []),
-        "size-frequency",
-        _to_word,
+        "Size against frequency", ranking.scatter, "size-frequency", _to_word, shows_verdicts=True
     ),
     "corpus": Question("The corpus over time", lambda study, _: _answer(study.stats("year")), "stats"),
     "periods": Question(
-        "Periods", lambda study, query: _answer(study.stats("period", periods=query.p)), "stats"
+        "The sizes of the sides",
+        lambda study, query: _answer(study.stats("period", periods=query.p)),
+        "stats",
+        template="answers/periods.html",
     ),
-    "documents": Question("Documents", _documents, "documents"),
-    "verdict": Question("Verdict", _verdict),
-    "examples": Question("Typical sentences", _examples),
-    "neighbours": Question("Neighbours", _neighbours, "neighbours"),
+    "documents": Question("Documents", _documents, "documents", template="answers/documents.html"),
+    "verdict": Question("Verdict", _verdict, template="answers/verdict.html", shows_verdicts=True),
+    "examples": Question("Typical sentences", _examples, template="answers/examples.html"),
+    "neighbours": Question("Neighbours", _neighbours, "neighbours", template="answers/neighbours.html"),
+    "collocates": Question("Collocates", _collocates, "collocates", _to_sentences),
     "map": Question("Map", _map, "map", _to_word),
     "timeline": Question("Timeline", _timeline, "timeline", _to_sentences),
     "similarity": Question("Similarity", _similarity, "timeline"),
     "frequency": Question("Frequency", _frequency, "frequency", _to_sentences),
     "stability": Question("Stability of neighbours", _stability, "stability"),
     "senses": Question("Senses", _senses, "senses", _to_sense),
-    "sense": Question("Sentences of a sense", _sense),
-    "concordance": Question("Concordance", _concordance),
+    "sense": Question("Sentences of a sense", _sense, template="answers/sense.html"),
+    "concordance": Question("Concordance", _concordance, template="answers/concordance.html"),
 }

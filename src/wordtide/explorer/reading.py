@@ -22,7 +22,7 @@ class Reading:
 
 
 def reading(study: Study, query: Address) -> Reading:
-    """The page asked for, or the one on which `find` first occurs."""
+    """The page asked for, or the one that holds the sentence asked for."""
     rows = study.documents().frame.filter(id=query.id).to_dicts()
     if not rows:
         raise InputError(f'There is no document "{query.id}". Choose one on the Documents page.')
@@ -30,7 +30,10 @@ def reading(study: Study, query: Address) -> Reading:
     pages = [page.span() for page in re.finditer(rf"(?s).{{1,{_PAGE_CHARACTERS}}}\S{{0,100}}", text)] or [
         (0, 0)
     ]
-    found = re.search(r"\s+".join(map(re.escape, query.find.split())), text) if query.find else None
+    found = None
+    if query.sentence:
+        before, through = (len(study.text(query.id, sentences=query.sentence - n)) for n in (1, 0))
+        found = re.compile(r"(?s)\S(.*\S)?").search(text, before, through)
     number = sum(start <= found.start() for start, _ in pages) if found else min(query.page, len(pages))
     start, end = pages[number - 1]
     first, last = found.span() if found else (end, end)

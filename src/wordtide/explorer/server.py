@@ -42,7 +42,7 @@ def listen(port: int | None) -> socket.socket:
 
 
 @contextmanager
-def _file_leading_to(address: str, folder: Path) -> Iterator[Path]:
+def file_leading_to(address: str, folder: Path) -> Iterator[Path]:
     """A page that only its owner can read. Every user could read the address in the browser's command line.
 
     It lies in the study where it can, since a sandboxed browser does not see the system's temporary folder.
@@ -69,7 +69,7 @@ def serve(study: Study, *, port: int | None = None, browser: bool = True) -> boo
         note(f"Exploring {study.folder.name} at {address} Press Ctrl-C to stop.")
         app.state.background.warm_up()
         if browser:
-            opener = stack.enter_context(_file_leading_to(address, study.folder))
+            opener = stack.enter_context(file_leading_to(address, study.folder))
             threading.Thread(target=webbrowser.open, args=(opener.as_uri(),), daemon=True).start()
         # In a thread of its own, the server also runs inside a notebook, which has an event loop already.
         serving = threading.Thread(target=server.run, args=([listening],), daemon=True)

@@ -15,6 +15,7 @@ from wordtide.corpus.spans import span_label
 from wordtide.embed.models import adapted
 from wordtide.facts import Note, Sample, SecondReading, Unit, facts_in, written
 from wordtide.options import flags
+from wordtide.present.terminal import cell
 from wordtide.settings import LEVEL, Training
 from wordtide.statistics.method import METHOD
 
@@ -141,6 +142,33 @@ def commands(inquiry: Inquiry, selections: Sequence[str], unit: str | None) -> l
         ["report", "STUDY", *comparing],
     ]
     return [shlex.join(["wordtide", *line]) for line in lines]
+
+
+def options(inquiry: Inquiry) -> list[tuple[str, str, str]]:
+    """The command, name and value of every option that the study remembers, also where it is the default."""
+    manifest, plan = inquiry.corpus.manifest, inquiry.plan
+    adding = vars(manifest.intake) | {
+        "metadata": tuple(table["name"] for table in manifest.tables.values()),
+        "text_column": manifest.text_column,
+        "date_column": manifest.date_column,
+    }
+    training = vars(plan) | vars(plan.wording) | vars(plan.training)
+    training["merge"] = tuple(f"{variant} → {word}" for variant, word in training.pop("merges"))
+    del training["wording"], training["training"]
+    given = {"add": adding, "train": training, "changes": {"model": manifest.encoder}}
+    return [
+        (command, "--" + name.replace("_", "-"), _value(value))
+        for command, values in given.items()
+        for name, value in values.items()
+    ]
+
+
+def _value(value: object) -> str:
+    if value is None or value == ():
+        return "not given"
+    if isinstance(value, tuple):
+        return ", ".join(value)
+    return cell(value) if isinstance(value, bool) else str(value)
 
 
 def _inputs(inquiry: Inquiry) -> list[list[str]]:

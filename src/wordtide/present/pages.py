@@ -1,6 +1,6 @@
 """What the report and the explorer share: templates, the style sheet and figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import polars as pl
@@ -10,9 +10,11 @@ from markupsafe import Markup
 from wordtide import __version__
 from wordtide.cache import Cache
 from wordtide.corpus.tokenise import plain
+from wordtide.facts import Note
 from wordtide.present import charts
 from wordtide.present.charts.style import COLOURS
-from wordtide.present.terminal import year
+from wordtide.present.terminal import cell, year
+from wordtide.settings import LEVEL
 
 
 @cache
@@ -31,9 +33,10 @@ def templates(*packages: str) -> Environment:
         "thousands": _formatter(",.0f"),
         "fixed": _formatter("z.2f"),
         "year": year,
+        "cell": cell,
         "percent": _formatter(".0%"),
     }
-    environment.globals |= {"colours": COLOURS, "version": __version__}
+    environment.globals |= {"colours": COLOURS, "version": __version__, "level": LEVEL}
     return environment
 
 
@@ -41,9 +44,11 @@ def _formatter(pattern: str) -> Callable[[float | None], str]:
     return lambda value: "" if value is None else format(value, pattern).replace("-", "−")
 
 
-def figure(kind: str, frame: pl.DataFrame, width: int, cache: Cache | None = None) -> Markup:
+def figure(
+    kind: str, frame: pl.DataFrame, width: int, cache: Cache | None = None, notes: Sequence[Note] = ()
+) -> Markup:
     """A chart for a page, which gives it a heading of its own. With a `cache`, it is drawn only once."""
-    spec = charts.chart_for(kind, frame, width=width, titled=False)
+    spec = charts.chart_for(kind, frame, width=width, titled=False, notes=notes)
     if cache is None:
         return Markup(charts.inline_svg(spec))
     return Markup(

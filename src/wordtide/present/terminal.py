@@ -10,7 +10,7 @@ from wordtide.facts import HEAD, HEADS
 
 _LONGEST_IN_A_COLUMN = 44
 _DETAILS = ("units_from", "units_to")
-_PIECES_OF_A_SENTENCE = ("left", "match", "right", "citation")
+_PIECES_OF_A_SENTENCE = ("left", "match", "right", "citation", "sentence_number")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 

@@ -5,31 +5,40 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import polars as pl
 from markupsafe import Markup
 
 from wordtide.errors import StudyError, WordNotFound
-from wordtide.facts import IS_FINDING, Scope, written
 from wordtide.files import atomic
 from wordtide.present.destination import file_to_write
+from wordtide.present.outline import OF_MEANING, Outline, leading
 from wordtide.present.pages import figure, templates, with_sense_labels
 from wordtide.progress import task
-from wordtide.settings import Kind
 from wordtide.study import Period, Study, Term
 
-Draw = Callable[[str, pl.DataFrame, int], Future[Markup]]
-
-_ROWS = {"word": 30, "name": 10, "number": 5, "new": 30, "lost": 30}
+_ROWS = {"sense": 30, "usage": 30, "topic": 10, "phrase": 15, "name": 10, "number": 5, "new": 30, "lost": 30}
+_IN_DETAIL = (*OF_MEANING, "topic", "phrase")
 _ATTESTED = 4
 _CLOSEST = 10
 _PERIODS_OF_NEIGHBOURS = 6
 _NEIGHBOURS = 8
 _SENTENCES = 3
 _MOST_SET_ASIDE_NAMED = 40
-_HALF, _FULL = 390, 800
+_HALF, _FULL = 360, 800
 _FOLDERS = re.compile(r"""(?<![\w/:.])(?:[A-Za-z]:)?[/\\](?:[^/\\"'\n]+[/\\])+""")
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A picture that is being drawn, and the figures in it."""
+
+    picture: Future[Markup]
+    figures: pl.DataFrame
+
+
+Draw = Callable[[str, pl.DataFrame, int], Chart]
 
 
 @dataclass(frozen=True)
@@ -37,11 +46,11 @@ class Entry:
     """The evidence for one word."""
 
     row: dict[str, Any]
-    timeline: Future[Markup] | None
-    frequency: Future[Markup]
+    timeline: Chart | None
+    frequency: Chart
     neighbours: pl.DataFrame
     sentences: pl.DataFrame
-    senses: Future[Markup] | None
+    senses: Chart | None
     sense_sentences: pl.DataFrame | None
 
 
@@ -50,46 +59,37 @@ def write_report(
 ) -> None:
     path = file_to_write(path, (".html", ".htm"))
     ranking = study.changes(periods=selections, all=True, unit=unit, neighbours=False)
-    periods, sizes, table = (
-        study.periods(selections),
-        study.stats("period", periods=selections),
-        ranking.frame,
-    )
-    found, catalogue = table.filter(IS_FINDING), study.documents().frame
-    notes = written(note for note in ranking.facts + sizes.facts if not isinstance(note, Scope))
-    limits = _ROWS | {"word": max(_ROWS["word"], top)}
-    shown = pl.concat(found.filter(kind=kind).head(limits[kind]) for kind in get_args(Kind))
-    closest = table.filter(kind="word").head(0 if "word" in shown["kind"] else _CLOSEST)
-    listed = study.with_neighbours(pl.concat([shown, closest]), periods)
-    shown, closest = listed.head(len(shown)), listed.slice(len(shown))
+    periods, sizes = study.periods(selections), study.stats("period", periods=selections)
+    outline = Outline(ranking.frame, ranking.facts + sizes.facts)
+    catalogue, verdicts = study.documents().frame, study.judge().frame
+    limits = _ROWS | {head: max(_ROWS[head], top) for head in _IN_DETAIL}
+    if not any(outline.counts[head] for head in OF_MEANING):
+        limits["unchanged"] = _CLOSEST
+    shown = study.with_neighbours(leading(outline.rows, limits), periods)
+    shown = shown.join(verdicts.drop("judged"), on="word", how="left", maintain_order="left")
+    detailed = shown.filter(pl.col("head").is_in(_IN_DETAIL)).head(top)
     # Charts are drawn outside Python, so one thread can draw while this one reads.
     with task("Writing the report", None), ThreadPoolExecutor(1) as drawing:
 
-        def draw(kind: str, frame: pl.DataFrame, width: int) -> Future[Markup]:
-            return drawing.submit(figure, kind, frame, width, study.cache)
+        def draw(kind: str, frame: pl.DataFrame, width: int) -> Chart:
+            return Chart(drawing.submit(figure, kind, frame, width, study.cache), frame)
 
-        page = (
-            templates("wordtide.report")
-            .get_template("report.html")
-            .render(
-                name=study.folder.name,
-                language=study.language,
-                corpus=draw("documents", catalogue, _FULL) if catalogue["year"].count() else None,
-                periods=periods,
-                sizes=sizes.frame.to_dicts(),
-                tested=table["score"].count(),
-                totals={kind: len(found.filter(kind=kind)) for kind in get_args(Kind)},
-                findings={kind: shown.filter(kind=kind).to_dicts() for kind in get_args(Kind)},
-                entries=list(
-                    _entries(study, shown.filter(kind="word").head(top), periods, senses, unit, draw)
-                ),
-                closest=closest.to_dicts(),
-                attestations=_attestations(study, shown, periods),
-                limits=[*map(_without_folders, notes)],
-                methods=study.methods(ranking),
-                commands=study.commands(selections, unit=unit),
-                **_holdings(catalogue),
-            )
+        widths = {"wide": _FULL, "narrow": _HALF} if catalogue["year"].count() else {}
+        template = templates("wordtide.report").get_template("report.html")
+        page = template.render(
+            name=study.folder.name,
+            outline=outline,
+            shown=shown,
+            verdicts=verdicts.rows(),
+            corpus={screen: draw("documents", catalogue, width) for screen, width in widths.items()},
+            sizes=sizes.frame.to_dicts(),
+            entries=list(_entries(study, detailed, selections, senses, unit, draw)),
+            attestations=_attestations(study, shown, periods),
+            methods=study.methods(ranking),
+            commands=study.commands(selections, unit=unit),
+            options=[*study.options(), ("changes", "--unit", unit or "not given")],
+            private=_without_folders,
+            **_holdings(catalogue),
         )
     with atomic(path) as temporary:
         temporary.write_text(page, encoding="utf-8")
@@ -98,7 +98,7 @@ def write_report(
 def _entries(
     study: Study,
     rows: pl.DataFrame,
-    periods: list[Period],
+    selections: Sequence[str],
     with_senses: bool,
     unit: str | None,
     draw: Draw,
@@ -106,19 +106,23 @@ def _entries(
     terms = [*map(Term.of, rows["word"])]
     if not terms:
         return
+    periods = study.periods(selections)
     series = study.periods(periods, finer=True)
-    timeline = study.timeline(terms, periods=series, unit=unit).frame
-    counts = study.frequency(terms, periods=series).frame
+    # Groups have no order, so there is no line to follow through them.
+    is_in_time = not any(period.is_group for period in periods)
+    timeline = study.timeline(terms, periods=series, unit=unit).frame if is_in_time else rows.clear()
+    counts = study.frequency(terms, periods=study.periods(selections, small=True, finer=True)).frame
     near = _neighbours(study, terms, study.periods(periods, most=_PERIODS_OF_NEIGHBOURS))
     for word, row in zip(rows["word"], rows.iter_rows(named=True), strict=True):
         line = timeline.filter(word=word)
         shares, of_senses = _senses(study, word, series, unit) if with_senses else (None, None)
+        sides = _sides(periods, row.get("turned")) if is_in_time else periods
         yield Entry(
             row=row,
             timeline=draw("timeline", line, _HALF) if line["score"].count() > 1 else None,
             frequency=draw("frequency", counts.filter(word=word), _HALF),
             neighbours=near.filter(word=word),
-            sentences=_typical(study, word, _sides(periods, row.get("turned")), _SENTENCES),
+            sentences=_typical(study, word, sides, _SENTENCES),
             senses=None if shares is None else draw("senses", shares, _HALF),
             sense_sentences=of_senses,
         )
@@ -170,7 +174,7 @@ def _attestations(
             study, row["word"], [_sides(periods, row.get("turned"))[kind == "new"]], 1
         ).to_dicts()
         for kind in ("new", "lost")
-        for row in shown.filter(kind=kind).head(_ATTESTED).iter_rows(named=True)
+        for row in shown.filter(head=kind).head(_ATTESTED).iter_rows(named=True)
     }
 
 
@@ -179,9 +183,11 @@ def _holdings(catalogue: pl.DataFrame) -> dict[str, Any]:
     used = catalogue.filter(status="used")
     aside = catalogue.filter(status="set-aside").sort("verdict", "id")
     named = aside.head(_MOST_SET_ASIDE_NAMED).select("id", "verdict", "reason").rows()
+    sources = used.group_by("source").agg(pl.len(), pl.sum("tokens")).sort("source")
     return {
+        "sources": sources.rows(),
         "holdings": f"{len(used):,} of {len(catalogue):,} documents are used, with {used['tokens'].sum():,} tokens.",
-        "verdicts": aside.group_by("verdict", maintain_order=True).len().rows(),
+        "aside_counts": aside.group_by("verdict", maintain_order=True).len().rows(),
         "aside": [[_without_folders(text or "") for text in row] for row in named],
         "aside_total": len(aside),
         "repaired": int((used["repairs"].fill_null("") != "").sum()),

@@ -57,7 +57,9 @@ class JudgingMethods(StudyBase):
 
     def _one_word(self, typed: Asked, known: set[str]) -> str:
         """A word that was judged once can be judged again after it has left the texts."""
-        words, _ = self.inquiry.texts.words([typed], also=known.__contains__)
+        if str(typed) in known:
+            return str(typed)
+        words, _ = self.inquiry.texts.words([typed])
         if len(words) > 1:
             raise SettingError(
                 f'"{typed}" matches several words, such as {some_of(words)}. Judge one at a time.'

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
 from wordtide.analysis import overview
 from wordtide.analysis.vectors.training import period_notes
+from wordtide.arguments import Range
 from wordtide.corpus import storage
 from wordtide.corpus.opening import existing
 from wordtide.errors import InputError, SettingError, StudyError
@@ -72,13 +73,15 @@ class TextMethods(StudyBase):
         corrected = {str(name): str(date).strip() for name, date in (dates or {}).items()}
         overrule(existing(self.folder), statuses, corrected)
 
-    def text(self, document: str) -> str:
-        """The cleaned text of the `document` with this id.
+    def text(self, document: str, *, sentences: Annotated[int, Range(0, 10**9)] | None = None) -> str:
+        """The cleaned text of the `document` with this id, or just its first `sentences`.
 
         >>> study.text(study.documents()[0].id)
         """
         corpus = self.inquiry.corpus
         for row in corpus.catalogue.filter(id=document).iter_rows(named=True):
+            if sentences is not None and row["__segment"] is not None:
+                row["__end"] = min(row["__end"], row["__first"] + sentences)
             return corpus.text(row)
         raise InputError(f'There is no document "{document}". `wordtide documents` lists the ids.')
 

@@ -72,6 +72,13 @@ class ViewingMethods(StudyBase):
         """
         return methods.commands(self.inquiry, labels(*selections), unit)
 
+    def options(self) -> list[tuple[str, str, str]]:
+        """Every option that the study remembers, as its command, its name and its value.
+
+        >>> study.options()
+        """
+        return methods.options(self.inquiry)
+
     def periods(
         self,
         *selections: Selections,

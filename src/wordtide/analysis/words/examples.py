@@ -61,12 +61,16 @@ def _placed(found: pl.DataFrame, periods: Sequence[Period]) -> pl.DataFrame:
 
 
 def cited(texts: Texts, found: pl.DataFrame) -> pl.DataFrame:
-    """A row for each use: year, author, document, sentence, left, match, right, and the columns of `citations`."""
+    """A row for each use: year, author, document, sentence, left, match, right, `citations`, sentence_number."""
     sources = texts.documents.select("year", "author", document="id")[found["row"]]
     found = found.with_columns(word="member" if "member" in found else "word")
     pieces = concordance.quote(texts.corpus, found, texts.documents)
     pieces = pieces.select(pl.concat_str(pl.all()).alias("sentence"), pl.all())
-    return sources.hstack(pieces).hstack(citations(texts, found))
+    return (
+        sources.hstack(pieces)
+        .hstack(citations(texts, found))
+        .with_columns(sentence_number=found["sentence"] + 1)
+    )
 
 
 def _quoted(texts: Texts, found: pl.DataFrame) -> pl.DataFrame:

@@ -42,6 +42,8 @@ def chart_for(
     if scope and scope.closed != scope.periods and scope.closed and "period" in frame:
         closed = dict(zip(scope.periods, scope.closed, strict=True))
         frame = frame.with_columns(pl.col("period").replace(closed).alias(CLOSED))
+    if kind == "changes":
+        frame = changes.with_headings(frame, scope)
     spec = CHARTS[kind](frame, width)
     if kind == "neighbours":
         # A period without a vector has no rows, so only a caption can say that it is missing.

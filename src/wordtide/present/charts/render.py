@@ -26,7 +26,7 @@ def _svg(spec: Spec) -> str:
 
 def inline_svg(spec: Spec) -> str:
     """SVG for a web page, whose marks name their values on pointing."""
-    # The tables beside a chart hold the same links, so the keyboard need not visit every mark.
+    # The Tab key would stop at every mark. The explorer lets it stop at one, and the arrows go on from there.
     linked = _svg(spec).replace(f'<a xlink:href="{LINK_PREFIX}', '<a tabindex="-1" href="')
     return _DESCRIBED.sub(r"<\1 \2>\4<title>\3</title></\1>", linked)
 
