@@ -75,7 +75,7 @@ def test_a_neighbour_and_a_sense_lead_to_their_sentences(page, site):
     neighbour = page.locator("h1 a").nth(1).inner_text()
     expect(page.locator("blockquote").first).to_contain_text(neighbour, ignore_case=True)
     page.goto(f"{site}/view/senses?w=mouse")
-    page.locator("figure svg a path").last.click()
+    page.locator('figure svg a path[aria-label*="share 1"]').last.click()
     words = set(page.locator("blockquote").first.inner_text().lower().split())
     assert words & set(f"{invented.TOPICS['farm']} {invented.TOPICS['office']}".split())
 
@@ -122,6 +122,25 @@ def test_judging_by_keyboard_and_mouse_and_the_report_of_it(page, own_site, own_
     with page.expect_download(timeout=120_000) as download:
         page.get_by_role("link", name="Download the report").click(timeout=120_000)
     assert "A nice joke" in download.value.path().read_text(encoding="utf-8")
+
+
+def test_senses_are_named_taught_and_forgotten_in_their_pages(page, own_site, own_mice):
+    page.goto(f"{own_site}/view/senses?w=mouse")
+    page.get_by_text("Name or merge senses").click()
+    page.get_by_role("checkbox", name="1:").check()
+    page.get_by_label("Name of the sense").fill("first")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("navigation", name="Senses", exact=True)).to_contain_text("1: first")
+    page.goto(f"{own_site}/view/sense?w=mouse&sense=2")
+    for number in range(3):
+        page.get_by_role("checkbox").nth(number).check()
+    page.get_by_label("The ticked sentences").fill("taught")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("navigation", name="Senses", exact=True)).to_contain_text("taught")
+    assert {"first", "taught"} <= set(own_mice.senses("mouse")["label"])
+    page.get_by_text("Name or merge senses").click()
+    page.get_by_role("button", name="Forget my senses").click()
+    expect(page.get_by_role("navigation", name="Senses", exact=True)).not_to_contain_text("first")
 
 
 def test_a_document_is_set_aside_and_dated_in_its_page(page, own_site, own_mice):

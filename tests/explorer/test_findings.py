@@ -125,5 +125,7 @@ def test_groups_differ_and_neither_comes_first(own_mice):
     assert "Differs in use between camp=A and camp=B" in text
     assert "belonged mostly to camp=B, such as tanker" in text
     assert [
-        phrase for phrase in ("came into", "Before", "times before", "After", "change point", "Timeline") if phrase in text
+        phrase
+        for phrase in ("came into", "Before", "times before", "After", "change point", "Timeline")
+        if phrase in text
     ] == []

@@ -25,6 +25,7 @@ from wordtide.explorer.guard import Guard, new_secret
 from wordtide.explorer.questions import QUESTIONS
 from wordtide.explorer.reading import reading
 from wordtide.facts import written
+from wordtide.files import digest
 from wordtide.keywords import with_flags
 from wordtide.present import charts, tables
 from wordtide.progress import note
@@ -123,12 +124,16 @@ class Explorer:
     def _asked(self, request: Request) -> Address:
         return Address.of(request.query_params, self.root)
 
+    def _stated(self) -> str:
+        """Changes with the user's verdicts and senses, which lie beside the texts and are in no cache's key."""
+        return digest(*(path.read_bytes() for path in sorted(self.study.folder.glob("[!.]*.json"))))
+
     def _start(self, name: str, query: Address) -> Future[Markup]:
-        judged = self.study.judge().frame.rows() if QUESTIONS[name].shows_verdicts else None
-        return self.background.start((name, query, judged), partial(answers.as_html, name, query, self.study))
+        stated = self._stated() if QUESTIONS[name].shows_statements else None
+        return self.background.start((name, query, stated), partial(answers.as_html, name, query, self.study))
 
     def _report(self, query: Address) -> Future[bytes]:
-        key = "report", query.p, self.study.judge().frame.rows()
+        key = "report", query.p, self._stated()
         return self.background.start(key, partial(answers.report, query, self.study))
 
     def _page(
@@ -181,7 +186,7 @@ def create_app(study: Study, *, secret: str | None = None) -> Starlette:
         "/download/{name}.{format}": explorer.download,
         "/complete": explorer.complete,
     }
-    edits = {"/judge": editing.judge, "/overrule": editing.overrule}
+    edits = {"/judge": editing.judge, "/overrule": editing.overrule, "/define": editing.define_sense}
     script = (files("wordtide.explorer") / "static" / "explorer.js").read_text(encoding="utf-8")
     routes = [
         *(Route(path, with_flags()(page)) for path, page in pages.items()),

@@ -8,10 +8,12 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from wordtide.errors import SettingError
+from wordtide.explorer.address import Address
 from wordtide.keywords import with_flags
 from wordtide.study import Study
 
-Edit = Callable[[Study, QueryParams], None]
+Edit = Callable[[Study, QueryParams], str | None]
+"""It gives the path of the page to show next, unless that is the one that sent the form."""
 
 _MOST_BYTES = 1_000_000
 
@@ -30,8 +32,23 @@ def overrule(study: Study, form: QueryParams) -> None:
     )
 
 
+def define_sense(study: Study, form: QueryParams) -> str:
+    word, numbers = form.get("w", ""), form.getlist("senses")
+    if "forget" in form:
+        study.forget_sense(word)
+    elif not (numbers or "examples" in form) or not all(map(str.isdecimal, numbers)):
+        raise SettingError(
+            "Nothing was ticked. Go back, and tick the senses or sentences that the name is for."
+        )
+    else:
+        study.define_sense(
+            word, form.get("name", ""), senses=[*map(int, numbers)], examples=form.getlist("examples")
+        )
+    return "/view/senses"
+
+
 def endpoint(edit: Edit, study: Study, root: str) -> Callable[[Request], Awaitable[Response]]:
-    """Make the edit, and lead back to the page that sent it. The script needs no page."""
+    """Make the edit, and lead on to a page. The script needs no page."""
 
     async def edited(request: Request) -> Response:
         body = b""
@@ -40,7 +57,10 @@ def endpoint(edit: Edit, study: Study, root: str) -> Callable[[Request], Awaitab
                 raise SettingError(
                     f"Nothing was recorded: a form may hold {_MOST_BYTES:,} bytes. Shorten the note."
                 )
-        await run_in_threadpool(with_flags()(edit), study, QueryParams(body))
+        form = QueryParams(body)
+        if onward := await run_in_threadpool(with_flags()(edit), study, form):
+            asked = Address(root=root, p=tuple(form.getlist("p")))
+            return RedirectResponse(asked.afresh(onward, w=tuple(form.getlist("w"))), 303)
         if request.headers.get("sec-fetch-dest") == "empty":
             return Response(status_code=204)
         return RedirectResponse(request.headers.get("referer", f"{root}/"), 303)

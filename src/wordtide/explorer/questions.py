@@ -32,7 +32,8 @@ class Question:
     link: Callable[[Address, dict[str, Any]], str] | None = None
     """Where a click on a row's mark in the chart leads."""
     template: str = "answers/chart.html"
-    shows_verdicts: bool = False
+    shows_statements: bool = False
+    """Whether it depends on the user's verdicts or senses."""
 
 
 def terms(study: Study, query: Address) -> tuple[list[Term], list[Note]]:
@@ -185,10 +186,10 @@ def _to_sense(query: Address, row: dict[str, Any]) -> str:
 QUESTIONS = {
     "summary": Question("What was found", ranking.summary, template="answers/summary.html"),
     "changes": Question(
-        "The words", ranking.changes, "changes", template="answers/changes.html", shows_verdicts=True
+        "The words", ranking.changes, "changes", template="answers/changes.html", shows_statements=True
     ),
     "size-frequency": Question(
-        "Size against frequency", ranking.scatter, "size-frequency", _to_word, shows_verdicts=True
+        "Size against frequency", ranking.scatter, "size-frequency", _to_word, shows_statements=True
     ),
     "corpus": Question("The corpus over time", lambda study, _: _answer(study.stats("year")), "stats"),
     "periods": Question(
@@ -198,7 +199,7 @@ QUESTIONS = {
         template="answers/periods.html",
     ),
     "documents": Question("Documents", _documents, "documents", template="answers/documents.html"),
-    "verdict": Question("Verdict", _verdict, template="answers/verdict.html", shows_verdicts=True),
+    "verdict": Question("Verdict", _verdict, template="answers/verdict.html", shows_statements=True),
     "examples": Question("Typical sentences", _examples, template="answers/examples.html"),
     "neighbours": Question("Neighbours", _neighbours, "neighbours", template="answers/neighbours.html"),
     "collocates": Question("Collocates", _collocates, "collocates", _to_sentences),
@@ -207,7 +208,7 @@ QUESTIONS = {
     "similarity": Question("Similarity", _similarity, "timeline"),
     "frequency": Question("Frequency", _frequency, "frequency", _to_sentences),
     "stability": Question("Stability of neighbours", _stability, "stability"),
-    "senses": Question("Senses", _senses, "senses", _to_sense),
-    "sense": Question("Sentences of a sense", _sense, template="answers/sense.html"),
+    "senses": Question("Senses", _senses, "senses", _to_sense, "answers/senses.html", shows_statements=True),
+    "sense": Question("Sentences of a sense", _sense, template="answers/sense.html", shows_statements=True),
     "concordance": Question("Concordance", _concordance, template="answers/concordance.html"),
 }
