@@ -157,11 +157,11 @@ def test_a_document_is_set_aside_and_dated_in_its_page(page, own_site, own_mice)
     )
 
 
-def test_the_keyboard_walks_along_a_chart_and_a_phrase_has_no_empty_panels(page, site):
-    page.goto(f"{site}/word?w=the+mouse")
+def test_the_keyboard_walks_along_a_chart_and_a_rare_phrase_has_no_empty_panels(page, site):
+    page.goto(f"{site}/word?w=mouse+the+owl")
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
     expect(page.locator(".problem:visible")).to_have_count(0)
-    expect(page.locator("#left-out")).to_contain_text("is a phrase")
+    expect(page.locator("#left-out")).to_contain_text("has no vector")
     page.get_by_role("heading", name="Frequency").get_by_role("link").focus()
     for key in ("Tab", "ArrowRight", "Enter"):
         page.keyboard.press(key)
