@@ -196,6 +196,21 @@ class Collocation(Fact):
         return f"Collocates lie within {words} {where}, in the same sentence."
 
 
+@dataclass(frozen=True, kw_only=True)
+class Control(Fact):
+    """The columns on which the sides were matched, and how many documents that left."""
+
+    columns: tuple[str, ...]
+    kept: int
+    of_documents: int
+
+    def __str__(self) -> str:
+        return (
+            f"To control for {' and '.join(self.columns)}, texts were drawn by lot so that each side has the same "
+            f"mix. The findings and counts rest on these {self.kept:,} of the {self.of_documents:,} documents."
+        )
+
+
 @dataclass(frozen=True)
 class Against(Fact):
     """The baseline of a timeline."""
@@ -246,6 +261,13 @@ class Caution(Fact):
 
     def __str__(self) -> str:
         return f"{self.problem} {self.remedy}".strip()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lopsided(Caution):
+    """The sides differ in their mix of a column's values."""
+
+    column: str
 
 
 Note = str | Fact

@@ -52,6 +52,8 @@ class ChangesFlags(TypedDict, total=False):
     """default has a test. procrustes, local and second-order compare the periods' vectors. apd, prototype
     and jsd compare single uses, for --words or the top of the default list."""
     unit: Unit
+    control: list[str]
+    """A column, or decade, of which each side is given the same mix, so that like meets like. May be repeated."""
     model: Encoder
 
 

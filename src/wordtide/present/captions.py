@@ -2,7 +2,19 @@
 
 from collections.abc import Sequence
 
-from wordtide.facts import Against, Collocation, Grouping, Note, Poles, Sample, Scope, Unit, fact_in, written
+from wordtide.facts import (
+    Against,
+    Collocation,
+    Control,
+    Grouping,
+    Note,
+    Poles,
+    Sample,
+    Scope,
+    Unit,
+    fact_in,
+    written,
+)
 
 _MOST_NAMED = 6
 _HEADINGS = {
@@ -41,6 +53,8 @@ def caption_for(kind: str, notes: Sequence[Note]) -> str:
     if periods := compared(notes):
         heading += f": {periods}"
     facts = [
-        note for note in notes if isinstance(note, Against | Poles | Collocation | Grouping | Unit | Sample)
+        note
+        for note in notes
+        if isinstance(note, Against | Control | Poles | Collocation | Grouping | Unit | Sample)
     ]
     return " ".join([f"{heading}.", *written(facts)])

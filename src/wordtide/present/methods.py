@@ -13,7 +13,7 @@ from wordtide.analysis.vectors import neighbours
 from wordtide.corpus.periods import Period
 from wordtide.corpus.spans import span_label
 from wordtide.embed.models import adapted
-from wordtide.facts import Note, Sample, SecondReading, Unit, facts_in, written
+from wordtide.facts import Control, Note, Sample, SecondReading, Unit, facts_in, written
 from wordtide.options import flags
 from wordtide.present.terminal import cell
 from wordtide.settings import LEVEL, Training
@@ -34,6 +34,7 @@ def paragraph(inquiry: Inquiry, periods: Sequence[Period], notes: Sequence[Note]
         f"A further {aside:,} were set aside." if aside else "",
         f"Another {outside:,} lay outside the comparison." if outside else "",
         _compared(periods),
+        *written(facts_in(notes, Control)),
         _wording(inquiry),
         _vectors(plan.training, periods),
         _neighbours(plan.training, periods),
@@ -112,7 +113,9 @@ def _neighbours(training: Training, periods: Sequence[Period]) -> str:
     return f"{text}."
 
 
-def commands(inquiry: Inquiry, selections: Sequence[str], unit: str | None) -> list[str]:
+def commands(
+    inquiry: Inquiry, selections: Sequence[str], unit: str | None, controls: Sequence[str]
+) -> list[str]:
     """Words in capitals stand for the reader's own files, whose paths a report never holds."""
     manifest, plan = inquiry.corpus.manifest, inquiry.plan
     tables = [f"TABLE{number}" for number in range(1, len(manifest.tables) + 1)]
@@ -133,13 +136,15 @@ def commands(inquiry: Inquiry, selections: Sequence[str], unit: str | None) -> l
     ]
     verdicts += [f"--redate={name}={date}" for name, date in manifest.redated.items()]
     comparing = [*selections, "--unit", unit] if unit else selections
+    controlling = [part for column in controls for part in ("--control", column)]
     encoder = ["--model", manifest.encoder] if manifest.encoder else []
     lines = [
         *(["add", "STUDY", *texts, *adding, *flags(manifest.intake)] for texts in _inputs(inquiry)),
         *([["documents", "STUDY", *verdicts]] if verdicts else []),
         ["train", "STUDY", *training],
-        ["changes", "STUDY", *comparing, *encoder],
-        ["report", "STUDY", *comparing],
+        ["changes", "STUDY", *comparing, *controlling, *encoder],
+        # The report takes no control, so it would show other findings.
+        *([] if controls else [["report", "STUDY", *comparing]]),
     ]
     return [shlex.join(["wordtide", *line]) for line in lines]
 

@@ -1,7 +1,7 @@
 """Study, the one public object."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any, Unpack
@@ -29,6 +29,7 @@ from wordtide.study.base import (
     Selections,
     Words,
     chosen,
+    flat,
     labels,
     queries,
 )
@@ -126,6 +127,7 @@ class Study(
         words: Location | Words | None = None,
         measure: str = DEFAULT_MEASURE,
         unit: str | None = None,
+        control: str | Iterable[str] | None = None,
         model: str | None = None,
         neighbours: bool = True,
     ) -> Result[ChangeRow]:
@@ -142,6 +144,7 @@ class Study(
         measure : "default" has a test. "procrustes", "local" and "second-order" compare the periods' vectors,
             and "apd", "prototype" and "jsd" single uses
         unit : the column whose values each get one vote; by default the author, else the document
+        control : columns, or "decade", of which each side is given the same mix, so that like meets like
         model : "auto", or a Hugging Face encoder by name or folder. It tells sense from topic and fills `meaning`.
             The study remembers it, until "none" is given
         neighbours : add the neighbours gained and lost, for which each period is trained
@@ -159,6 +162,7 @@ class Study(
                 listing,
                 measure=measure,
                 unit=unit,
+                controls=flat([control]),
                 model=model,
             ),
         )

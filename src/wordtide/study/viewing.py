@@ -1,5 +1,6 @@
 """Study's methods for showing results, on which the report and the explorer stand."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,7 +16,7 @@ from wordtide.corpus.periods import Period, spread
 from wordtide.errors import SettingError
 from wordtide.present import methods
 from wordtide.present.result import Result
-from wordtide.study.base import Count, Location, Selections, StudyBase, Words, chosen, labels, queries
+from wordtide.study.base import Count, Location, Selections, StudyBase, Words, chosen, flat, labels, queries
 
 
 class ViewingMethods(StudyBase):
@@ -65,12 +66,14 @@ class ViewingMethods(StudyBase):
             raise SettingError("This result compares no periods. Give one that changes() returned.")
         return methods.paragraph(self.inquiry, self.inquiry.periods.to_count(changes.periods), changes.facts)
 
-    def commands(self, *selections: Selections, unit: str | None = None) -> list[str]:
-        """The commands that make this study again and compare the `selections`, by the `unit` if one is given.
+    def commands(
+        self, *selections: Selections, unit: str | None = None, control: str | Iterable[str] | None = None
+    ) -> list[str]:
+        """The commands that make this study again and compare the `selections`, with any `unit` and `control`.
 
         >>> study.commands("1900-1949", "1950-")
         """
-        return methods.commands(self.inquiry, labels(*selections), unit)
+        return methods.commands(self.inquiry, labels(*selections), unit, flat([control]))
 
     def options(self) -> list[tuple[str, str, str]]:
         """Every option that the study remembers, as its command, its name and its value.

@@ -1,11 +1,12 @@
 """Whether periods differ in something besides time, which could pass for a change of meaning."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
 
 from wordtide.corpus.periods import Period
-from wordtide.facts import Caution
+from wordtide.facts import Caution, Control, Lopsided, Note, facts_in
 
 _BOOKKEEPING = {
     "id",
@@ -23,6 +24,11 @@ _BOOKKEEPING = {
     "known_words",
     "pdf_pages",
 }
+_NAMES_A_TIME = re.compile(
+    r"(?<![a-z])(date|time|year|month|week|quarter|decade|century|period|era|epoch|session)s?$",
+    re.IGNORECASE,
+)
+_IS_A_TIME = r"^[\d\s./:+-]*$|(^|\D)(1\d|20)\d\d(\D|$)"
 _LOPSIDED_GAP = 0.3
 _DOMINANT_SHARE = 0.25
 _MOST_NOTES = 5
@@ -47,6 +53,24 @@ def lopsided(periods: Sequence[Period]) -> list[Caution]:
             :_MOST_NOTES
         ]
     ]
+
+
+def unless_controlled(notes: Sequence[Note], matching: Sequence[Note]) -> list[Note]:
+    """Where texts differ in length, a controlled column can stay uneven in tokens, though its units are even."""
+    columns = [column for control in facts_in(matching, Control) for column in control.columns]
+    return [note for note in notes if not (isinstance(note, Lopsided) and note.column in columns)]
+
+
+def _restates(periods: Sequence[Period], column: str, values: pl.Series) -> bool:
+    """Whether the column only says again when a text is from, or which group was selected."""
+    if _NAMES_A_TIME.search(column) or values.str.contains(_IS_A_TIME).all():
+        return True
+    documents = Period.joined(periods).documents
+    for named in {name for period in periods for name in period.columns}:
+        pairs = pl.DataFrame({"own": documents[column], "named": documents[named]}).drop_nulls().unique()
+        if len(pairs) == pairs["own"].n_unique() == pairs["named"].n_unique():
+            return True
+    return False
 
 
 def _shares(periods: Sequence[Period], column: str) -> pl.DataFrame:
@@ -75,11 +99,15 @@ def _dominant(periods: Sequence[Period], column: str) -> tuple[float, Caution] |
 
 def _uneven(periods: Sequence[Period], column: str) -> tuple[float, Caution] | None:
     shares = _shares(periods, column)
-    # A column such as the title, or a second date, differs between any periods without being a kind of text.
+    # A column such as the title differs between any periods without being a kind of text.
     values = shares["value"].unique()
-    if len(values) * 2 > shares["documents"].sum() or values.str.contains(r"^[\d\s./:+-]*$").all():
+    if len(values) * 2 > shares["documents"].sum() or _restates(periods, column, values):
         return None
-    widest = None
+    widest, remedy = None, f'To compare like with like, run changes with --control "{column}".'
+    if not (shares.group_by("value").len()["len"] == len(periods)).any():
+        remedy = (
+            f"No {column} is found throughout, so these texts cannot rule that out. Add some that share one."
+        )
     for value in shares.filter(pl.col("share") >= _LOPSIDED_GAP)["value"].unique(maintain_order=True):
         held = dict.fromkeys((period.label for period in periods), 0.0) | dict(
             shares.filter(value=value).select("period", "share").rows()
@@ -91,5 +119,5 @@ def _uneven(periods: Sequence[Period], column: str) -> tuple[float, Caution] | N
                 f'Lopsided by {column}: "{value}" is {held[most]:.0%} of {most} but {held[least]:.0%} of '
                 f"{least}. A difference may come from that."
             )
-            widest = gap, Caution(problem, f"To rule it out, add {column}=VALUE to each selection.")
+            widest = gap, Lopsided(problem, remedy, column=column)
     return widest

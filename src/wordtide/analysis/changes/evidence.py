@@ -61,12 +61,15 @@ def tested_terms(
     """The rows that some concepts and phrases would have in the periods' `ranking`."""
 
     def make() -> pl.DataFrame:
-        from wordtide.analysis.changes.term_tests import tested_compounds
+        from wordtide.analysis.changes.term_tests import all_turns, tested_compounds
         from wordtide.analysis.changes.terms import Compound
+        from wordtide.statistics.drift import Drift
 
-        ready = timelines(inquiry, periods, unit, len(periods))
+        series, vectors = evidence(inquiry, periods, unit)
+        measure = partial(all_turns, series, vectors, inquiry.mapper("Learning the drift"))
+        drift = Drift(inquiry.results.table("turns", (periods, unit), measure), series.method)
         compounds = [Compound.of(inquiry.texts, label) for label in labels]
-        return tested_compounds(ready.series, ready.vectors, ready.drift, ranking, compounds)
+        return tested_compounds(series, vectors, drift, ranking, compounds)
 
     return inquiry.results.table("terms", (periods, unit, labels, inquiry.corpus.manifest.encoder), make)
 

@@ -78,9 +78,11 @@ class Split:
         return f"{word} in {group}" if self.column else word
 
     def ordered(self, table: pl.DataFrame) -> pl.DataFrame:
-        """`group` follows `period`. Without groups, it goes, and so do the gaps."""
+        """`group` follows `period`, and a group without figures is left out. Without groups, so are the gaps."""
         if not self.column:
             return table.drop("group", *GAPS, strict=False)
+        has_figures = pl.col("low").is_not_null().any()
+        table = table.filter(has_figures.over("group") | ~has_figures)
         before = table.columns[: table.get_column_index("period") + 1]
         return table.select(*before, "group", pl.exclude(*before, "group"))
 

@@ -82,11 +82,13 @@ def _likeness(
         *((1 - table[name].to_numpy().astype(float)).clip(0, 1) for name in ("score", "high", "low"))
     )
     fewest = sides.tally(2, shape[1]).min(1).astype(float)
+    when, unit, pull = (pulls[name].to_numpy() for name in ("id", "unit", "pull"))
+    # No unit can move a distance that is pinned at its bound, yet it is as uncertain as its interval says.
+    pinned = table["cosine"].abs().to_numpy()[when] == 1
+    pull = np.where(pinned, 1 / (fewest[when] * np.sqrt(np.bincount(when)[when])), pull)
     curve = Curve(
         values=shown.value,
-        pulls=sparse.csr_array(
-            (pulls["pull"].to_numpy(), (pulls["unit"].to_numpy().astype(int), pulls["id"].to_numpy())), shape
-        ),
+        pulls=sparse.csr_array((pull, (unit.astype(int), when)), shape),
         sizes=fewest,
         freedom=np.maximum(fewest - 1, 1),
     )

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from wordtide.analysis.changes.columns import CHANGES, TESTED
-from wordtide.analysis.changes.confounds import lopsided
+from wordtide.analysis.changes.confounds import lopsided, unless_controlled
 from wordtide.analysis.changes.evidence import tested_changes, tested_terms
 from wordtide.analysis.changes.gained_lost import with_gained_and_lost, with_neighbours
 from wordtide.analysis.changes.kinds import word_kinds
+from wordtide.analysis.changes.matching import matched
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors import procrustes, second_order
 from wordtide.analysis.vectors.neighbours import is_stop_word, no_vector
@@ -70,8 +71,9 @@ def changes(
     measure: str,
     unit: str | None,
     model: str | None,
+    controls: Sequence[str] = (),
 ) -> Answer:
-    periods = compared_periods(inquiry, selections, measure)
+    periods, matching = matched(compared_periods(inquiry, selections, measure), controls, unit)
     if model and measure in VECTOR_MEASURES:
         raise SettingError(
             f"--measure {measure} reads no uses, so it has no use for --model. Leave one of them out."
@@ -106,6 +108,7 @@ def changes(
         notes += [*absences, *lopsided(periods), scope_of(periods)]
     elif table.is_empty():
         notes.append("--top 20 or --all lists the words all the same.")
+    notes = [*notes[:1], *matching, *unless_controlled(notes[1:], matching)]
     if listing.neighbours:
         attach = with_neighbours if measure in VECTOR_MEASURES else with_gained_and_lost
         table = attach(inquiry, table, periods)

@@ -102,15 +102,19 @@ def _with_families(
     return pl.concat([scored.join(found, on="id", how="anti"), found.select(scored.columns)])
 
 
+def measured_words(
+    measures: Measures, kinds: pl.Series, mapper: Mapper, words: pl.Series, most_units: int
+) -> pl.DataFrame:
+    job = partial(measures.scores, most_units=most_units)
+    table = stacked(mapper(job, measures.index.chunks(words.to_numpy())))
+    return table.with_columns(kind=kinds.gather(table["id"]))
+
+
 def _tested(measures: Measures, kinds: pl.Series, mapper: Mapper) -> tuple[pl.DataFrame, Drift]:
     """Every word's p. Promising words are tested again on more of their units; the others' p cannot matter."""
     method = measures.text.method
 
-    def measured(words: pl.Series, most_units: int) -> pl.DataFrame:
-        job = partial(measures.scores, most_units=most_units)
-        table = stacked(mapper(job, measures.index.chunks(words.to_numpy())))
-        return table.with_columns(kind=kinds.gather(table["id"]))
-
+    measured = partial(measured_words, measures, kinds, mapper)
     scored = measured(pl.int_range(len(kinds), eager=True), method.most_units)
     drift = Drift(scored, method)
     # These two are vectors, which every sort would copy.

@@ -8,10 +8,13 @@ from numpy.typing import NDArray
 
 from wordtide.analysis.changes.causes import Causes, Retest
 from wordtide.analysis.changes.columns import CUT, TESTED
+from wordtide.analysis.changes.kinds import word_kinds
+from wordtide.analysis.changes.scan import measured_words
 from wordtide.analysis.changes.series import Series
 from wordtide.analysis.changes.terms import Compound, Reading
 from wordtide.analysis.changes.vocabulary import Vocabulary
 from wordtide.embed.vectors import Vectors
+from wordtide.jobs.sharing import Mapper
 from wordtide.settings import FINDINGS, LEVEL
 from wordtide.statistics.arrays import Floats, Integers
 from wordtide.statistics.drift import Drift
@@ -26,6 +29,14 @@ class _Unparted(Vocabulary):
 
     def joined(self, pairs: NDArray[np.integer], sides: Integers) -> Integers:
         return np.full(len(pairs), -1)
+
+
+def all_turns(series: Series, vectors: Vectors, mapper: Mapper) -> pl.DataFrame:
+    """What the ranking learnt its drift from. A mere sample would judge a concept otherwise than its words."""
+    kinds, measures = word_kinds(series.stream, series.language)[0], Measures(series, vectors, series.units())
+    return measured_words(
+        measures, kinds, mapper, pl.int_range(len(kinds), eager=True), series.method.most_units
+    )
 
 
 def tested_compounds(

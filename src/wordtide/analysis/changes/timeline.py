@@ -26,6 +26,12 @@ from wordtide.statistics.uses import Runs
 
 _SAME_WAY = 0.7
 """The least cosine of two groups' moves. Leaving one sense for two unrelated ones gives a half."""
+_IS_FOLLOWED = (
+    (pl.col("score").is_not_null() & ~(pl.col("is_baseline") & (pl.col("score") == 0)))
+    .any()
+    .over("word", "group")
+)
+"""Whether a line has any figure besides its baseline's zero."""
 _FIGURES = ("score", "low", "high")
 
 
@@ -104,14 +110,14 @@ class Timelines:
 
     @staticmethod
     def _on_baseline(table: pl.DataFrame, baseline: Baseline, split: Split) -> Iterator[Note]:
-        rows = table.filter("is_baseline").select("word", "group", "period", "turned").rows()
+        rows = table.filter("is_baseline", _IS_FOLLOWED).select("word", "group", "period", "turned").rows()
         if isinstance(baseline, Selected):
             yield Against("all the other periods" if baseline.label == "all" else baseline.label)
         elif rows:
             starts = {split.named(word, group): period for word, group, period, _ in rows}
-            usual = max(starts.values(), key=list(starts.values()).count)
-            others = [f"{period} for {name}" for name, period in starts.items() if period != usual]
-            yield Against(f"{usual} ({listed(others)})" if others else usual)
+            usual = next(iter(starts.values()))
+            others = [f"{name} against {period}" for name, period in starts.items() if period != usual]
+            yield Against(f"{usual}, but {listed(others)}" if others else usual)
         if hidden := [
             f"{split.named(word, group)} ({period})" for word, group, period, turned in rows if turned
         ]:
@@ -121,9 +127,8 @@ class Timelines:
             yield Caution(problem, "To see it, choose another --baseline.")
 
     def _on_scarcity(self, table: pl.DataFrame, baseline: Baseline, split: Split) -> list[Note]:
-        measured = (pl.col("score").is_not_null() & (pl.col("low") != pl.col("high"))).any()
-        scarce = table.group_by("word", "group", maintain_order=True).agg(measured).filter(~pl.col("score"))
-        names = [split.named(word, group) for word, group, _ in scarce.rows()]
+        scarce = table.filter(~_IS_FOLLOWED).select("word", "group").unique(maintain_order=True)
+        names = [split.named(word, group) for word, group in scarce.rows()]
         needs = f"A period needs {self.series.method.fewest_units} units that use the word"
         needs += ", and so does the baseline." if isinstance(baseline, Selected) else "."
         return (
@@ -187,7 +192,7 @@ class _Lines:
                 baseline.documents[series.documents_at(positions)],
             )
         else:
-            starts = baseline_periods(self._runs, turns, baseline, series.method)
+            starts = baseline_periods(self._runs, turns, self._groups, baseline, series.method)
             is_baseline = is_whole = starts[:, None] == periods
             gives_way, in_baseline = np.ones(len(periods), bool), when == starts[line]
         figures = np.full((len(_FIGURES), *self._shape), np.nan)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from wordtide.errors import SettingError
-from wordtide.facts import Against, Caution, Collocation, Note, Poles, Scope, fact_in, facts_in
+from wordtide.facts import Against, Caution, Collocation, Control, Note, Poles, Scope, fact_in, facts_in
 from wordtide.present.charts import changes, collocates, corpus, neighbours, series
 from wordtide.present.charts.render import RENDERERS, inline_svg, save_chart
 from wordtide.present.charts.style import CONFIG, LINK, Spec, caption
@@ -49,7 +49,7 @@ def chart_for(
         # A period without a vector has no rows, so only a caption can say that it is missing.
         missing = " ".join(caution.problem for caution in facts_in(notes, Caution))
         spec["title"]["subtitle"] += caption(missing, width)
-    for setting in (note for note in notes if isinstance(note, Collocation | Against | Poles)):
+    for setting in (note for note in notes if isinstance(note, Collocation | Control | Against | Poles)):
         spec["title"]["subtitle"] = caption(str(setting), width) + spec["title"].get("subtitle", [])
     if kind == "changes" and scope:
         spec["title"]["subtitle"] = caption(scope.sentence, width) + spec["title"].get("subtitle", [])
