@@ -58,7 +58,7 @@ def merged(study: Path, selection: str, seed: int = 0) -> None:
         books, periods = units.of_document[document[places]], sides[document[places]]
         encoded = np.vstack([batch for _, batch in encoder.encode_stream(stream, places)])
         found = pl.DataFrame({"period": periods, "unit": books, "book": books, "weight": 1})
-        senses = induce(encoded, found, predictor.APART)
+        senses = induce(encoded, found, tokens, predictor.APART)
         table = shares(
             found.with_columns(sense=senses + 1), senses.max() + 1, list(zip("ab", tokens, strict=True))
         )

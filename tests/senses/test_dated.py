@@ -9,12 +9,14 @@ from wordtide.analysis.senses import clustering, dated
 from wordtide.analysis.senses.attestation import first_uses
 from wordtide.analysis.senses.predictor import APART, unit
 
+TOKENS = [1000] * 3
+
 
 def uses(truth, periods, seed=0, books=None):
     """Two senses at a cosine distance of 0.55, which is too near for dates to be left out of it."""
     truth, books = np.asarray(truth), np.arange(len(truth)) if books is None else books
     noise = np.random.default_rng(seed).normal(0, 0.15, (len(truth), 50))
-    found = pl.DataFrame({"period": periods, "unit": books, "book": books})
+    found = pl.DataFrame({"period": periods, "unit": books, "book": books, "weight": 1})
     return unit(np.eye(50)[truth] + 0.9 * np.eye(50)[-1] + noise), found
 
 
@@ -26,7 +28,7 @@ def uses(truth, periods, seed=0, books=None):
 def test_a_sense_is_found_by_its_dates(truth, sizes):
     vectors, found = uses(truth, np.repeat([0, 1, 2], sizes))
     assert not clustering.induce(vectors, found["book"].to_numpy(), APART).any()
-    senses = dated.induce(vectors, found, APART)
+    senses = dated.induce(vectors, found, TOKENS, APART)
     assert min((senses[truth == sense] == sense).mean() for sense in (0, 1)) > 0.9
 
 
@@ -34,13 +36,15 @@ def test_a_sense_is_found_by_its_dates(truth, sizes):
 @given(st.integers(0, 2**32 - 1), st.integers(8, 100))
 def test_shuffled_dates_give_no_sense(seed, early):
     truth = np.random.default_rng(seed).random(early + 150) < 0.3
-    assert not dated.induce(*uses(truth.astype(int), np.repeat([0, 1], [early, 150]), seed), APART).any()
+    assert not dated.induce(
+        *uses(truth.astype(int), np.repeat([0, 1], [early, 150]), seed), TOKENS, APART
+    ).any()
 
 
 def test_one_late_book_gives_no_sense():
     truth = np.repeat([0, 1], [300, 100])
     books = np.where(truth, 300, np.arange(400))
-    assert not dated.induce(*uses(truth, np.repeat([0, 1], 200), books=books), APART).any()
+    assert not dated.induce(*uses(truth, np.repeat([0, 1], 200), books=books), TOKENS, APART).any()
 
 
 @given(st.integers(0, 2**32 - 1))

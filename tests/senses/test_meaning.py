@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist
 
 from wordtide.analysis.senses.encoders import standardised, use_vectors
-from wordtide.analysis.senses.meaning import WITHIN, meaning, verdict
+from wordtide.analysis.senses.meaning import SENSE, WITHIN, meaning, verdict
 from wordtide.analysis.senses.predictor import unit
 from wordtide.analysis.senses.votes import Votes
 
@@ -41,7 +41,7 @@ def test_a_far_move_is_sense_and_a_near_one_topic():
 def test_a_word_of_many_steady_senses_has_no_new_one():
     rng = np.random.default_rng(0)
     size, _, differs = verdict(votes(*(unit(rng.normal(size=(16, 100))) for _ in range(2))))
-    assert size > 0.18
+    assert size > SENSE - 0.02
     assert differs == "topic"
 
 

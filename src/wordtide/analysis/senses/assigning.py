@@ -65,9 +65,12 @@ def assign(
         )
     counted = every.with_columns(weight=pl.len().over("period"))
     found = evenly(counted, encoder.most_uses, inquiry.plan.training.seed)
-    vectors = encoder.vectors(found)
+    found = found.with_columns(pl.col("weight") / pl.len().over("period"))
+    vectors, tokens = encoder.vectors(found), [period.tokens for period in periods]
     senses = (
-        _as_stated(encoder, found, vectors, stated) if stated else dated.induce(vectors, found, encoder.apart)
+        _as_stated(encoder, found, vectors, stated)
+        if stated
+        else dated.induce(vectors, found, tokens, encoder.apart)
     )
 
     own = senses[:, None] == np.arange(senses.max() + 1)
@@ -76,7 +79,6 @@ def assign(
         sense=senses + 1,
         typicality=fits[own],
         margin=fits[own] - np.where(own, -1, fits).max(1),
-        weight=pl.col("weight") / pl.len().over("period"),
     )
     near = StudyUsages(inquiry, found).surroundings(labels.WIDTH)
     names = labels.labels(found, near, inquiry.corpus.vocabulary(inquiry.plan.wording))

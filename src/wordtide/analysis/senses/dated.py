@@ -3,14 +3,15 @@
 A new sense is often no island. It lies at the edge of the old one, or has swamped a handful of early uses.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from wordtide.analysis.senses import clustering
-from wordtide.analysis.senses.shares import GROWTH
+from wordtide.analysis.senses.shares import GROWTH, RISE
 from wordtide.analysis.senses.votes import Votes
 from wordtide.statistics.arrays import Floats, Integers, Mask, Matrix
 from wordtide.statistics.units import unit_weight
@@ -25,72 +26,92 @@ MOST_CUTS = 8
 _ROUNDS, _TAIL = 4, 0.2
 
 
-class _Split(NamedTuple):
-    clarity: float
-    cut: int
-    second: Mask
+class _Cut(NamedTuple):
+    """A cut in time. Each array has a row for the earlier and the later side, and a column for each use."""
+
+    period: int
+    weights: Floats
+    """Each row sums to 1, and no book has much."""
+    rates: Floats
+    """What a use adds to the word's frequency."""
+    parts: Floats
+    """Its part of all the word's uses, and not only of those that are being split."""
 
 
-def induce(vectors: Matrix, found: pl.DataFrame, apart: float) -> Integers:
-    """Like `clustering.induce`, but a split that turns in time goes first. `found` has period, unit and book."""
-    found = found.select("period", "unit", "book")
+def induce(vectors: Matrix, found: pl.DataFrame, tokens: Sequence[int], apart: float) -> Integers:
+    """Like `clustering.induce`, but a split that turns in time goes first.
+
+    `found` has each use's period, unit, book and weight, as for `shares`, and `tokens` each period's length.
+    """
+    found = found.select("period", "unit", "book", "weight")
 
     def split(rows: Integers, apart: float) -> Mask | None:
         own, uses = vectors[rows], found[rows]
         second = clustering.best_split(own, uses["book"].to_numpy(), len(vectors), apart)
-        sides = dict(_sides(uses))
-        if second is not None and any(_turn(second, weights) for weights in sides.values()):
+        cuts = list(_cuts(uses, tokens, found["period"].to_numpy()))
+        if second is not None and any(_turn(second, cut) for cut in cuts):
             return second
-        dated = _dated_split(own, uses, sides, apart * NEARER, found["period"].to_numpy())
+        dated = _dated_split(own, uses, cuts, apart * NEARER)
         return second if dated is None else dated
 
     return clustering.divide(len(vectors), split, apart)
 
 
-def _sides(found: pl.DataFrame) -> Iterator[tuple[int, Floats]]:
-    """Each cut, and the uses' weights: they sum to -1 before it and to 1 after, and no book has much."""
-    cuts = np.unique(found["period"])[1:]
-    for cut in cuts[np.linspace(0, len(cuts) - 1, min(len(cuts), MOST_CUTS)).round().astype(int)]:
-        late = found["period"].to_numpy() >= cut
+def _cuts(found: pl.DataFrame, tokens: Sequence[int], all_periods: Integers) -> Iterator[_Cut]:
+    periods = np.unique(found["period"])[1:]
+    for period in periods[np.linspace(0, len(periods) - 1, min(len(periods), MOST_CUTS)).round().astype(int)]:
+        late = found["period"].to_numpy() >= period
+        sides = np.stack([~late, late])
+        if sides.sum(1).min() < clustering.FEWEST_IN_A_SENSE:
+            continue
         _, own, uses = np.unique(2 * found["book"].to_numpy() + late, return_inverse=True, return_counts=True)
-        weights = (unit_weight(uses) / uses)[own]
-        if min(late.sum(), (~late).sum()) >= clustering.FEWEST_IN_A_SENSE:
-            yield int(cut), weights / np.where(late, weights[late].sum(), -weights[~late].sum())
+        weights = sides * (unit_weight(uses) / uses)[own]
+        yield _Cut(
+            period=int(period),
+            weights=weights / weights.sum(1, keepdims=True),
+            rates=sides * found["weight"].to_numpy() / [[sum(tokens[:period])], [sum(tokens[period:])]],
+            parts=sides / np.bincount(all_periods >= period)[:, None],
+        )
 
 
-def _turn(second: Mask, weights: Floats) -> float:
+def _turn(second: Mask, cut: _Cut) -> float:
     """How clearly either group is rare on one side and common on the other; 0 if neither is."""
-    shares = np.array([-weights.clip(max=0) @ second, weights.clip(0) @ second])
-    return max(
-        float(own.max() - GROWTH * own.min()) if own.min() <= min(RARE, own.max() / GROWTH) else 0.0
-        for own in (shares, 1 - shares)
-    )
+    clearest = 0.0
+    for group in (second, ~second):
+        shares, rates = cut.weights @ group, cut.rates @ group
+        scarce, ample = shares.argsort()
+        if (
+            shares[scarce] <= RARE
+            and rates[ample] >= RISE * rates[scarce]
+            and cut.parts[ample] @ group >= RARE
+        ):
+            clearest = max(clearest, shares[ample] - GROWTH * shares[scarce])
+    return float(clearest)
 
 
-def _dated_split(
-    vectors: Matrix, found: pl.DataFrame, sides: dict[int, Floats], apart: float, periods: Integers
-) -> Mask | None:
-    """`periods` is that of every use of the word, and not only of the uses that are to be split."""
+def _dated_split(vectors: Matrix, found: pl.DataFrame, cuts: list[_Cut], apart: float) -> Mask | None:
+    @cache
+    def sides_differ(period: int) -> bool:
+        """Groups that were sought by date would part the sides even by chance, so the test is on the vectors."""
+        votes = Votes.of(vectors, found, period)
+        return votes.suffice and votes.p() * len(cuts) <= LEVEL
+
     splits = []
-    for cut, weights in sides.items():
-        whole = np.bincount(periods >= cut)
-        for second in _groupings(vectors, weights):
-            counts = np.bincount(2 * second + (weights > 0), minlength=4).reshape(2, 2)
-            if (counts / whole).max(1).min() < RARE:
-                continue
-            if (turn := _turn(second, weights)) and (far := clustering.distance(vectors, second)) >= apart:
-                splits.append(_Split(turn * far**2, cut, second))
-    books = found["book"].to_numpy()
-    for split in sorted(splits, key=lambda split: -split.clarity):
-        if clustering.both_widespread(split.second, books):
-            # Groups that were sought by date would part the sides even by chance, so the test is on the vectors.
-            votes = Votes.of(vectors, found, split.cut)
-            return split.second if votes.suffice and votes.p() * len(sides) <= LEVEL else None
+    for cut in cuts:
+        for second in _groupings(vectors, cut.weights[1] - cut.weights[0]):
+            if (turn := _turn(second, cut)) and (far := clustering.distance(vectors, second)) >= apart:
+                splits.append((turn * far**2, cut.period, second))
+    for _, period, second in sorted(splits, key=lambda split: -split[0]):
+        if sides_differ(period) and clustering.both_widespread(second, found["book"].to_numpy()):
+            return second
     return None
 
 
 def _groupings(vectors: Matrix, weights: Floats) -> Iterator[Mask]:
-    """Rounds of two-means, started from the two sides, and from each side's most peculiar uses."""
+    """Rounds of two-means, started from the two sides, and from each side's most peculiar uses.
+
+    `weights` are negative before the cut.
+    """
     late = weights > 0
     lateness = vectors @ (weights.astype(np.float32) @ vectors)
     latest = late & (lateness > np.quantile(lateness[late], 1 - _TAIL))

@@ -18,7 +18,7 @@ from wordtide.progress import Advance, note
 from wordtide.statistics.arrays import Matrix
 
 NO_MODEL = "none"
-CONTEXTUAL_APART = 0.4
+CONTEXTUAL_APART = 0.25
 """The least cosine distance between the means of two senses, among standardised vectors."""
 _TOKENS_LEARNT_FROM = 10_000_000
 _USES_IN_A_JOB = 32

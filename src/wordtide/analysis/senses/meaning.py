@@ -14,9 +14,9 @@ from wordtide.settings import LEVEL
 
 USES_READ = 32
 """Of each word, from both sides together. A hundred words then take under two minutes on two cores."""
-WITHIN = 0.8
+WITHIN = 0.82
 """How much of the distance within the sides is taken off. At 1, a new sense in a few uses would hardly count."""
-SENSE = 0.22
+SENSE = 0.18
 """From this `meaning` on, uses that differ do so in sense."""
 READINGS = {
     "word": pl.String,

@@ -39,6 +39,7 @@ TURNS = {
     "first_sentence": pl.String,
 }
 _TOKENS, _USES_IN_A_PERIOD, _PASSAGE = 20_000_000, 40, 300
+_AMPLE_USES = 2000
 _NOISE = 0.4
 """Times the sum of 1 / uses on the two sides, this is about two standard errors of a move."""
 
@@ -70,7 +71,9 @@ def survey(
         f"gained or lost a sense between {periods[0].label} and {periods[-1].label}. Names and numbers are left out."
     ]
     if len(likely) > most:
-        notes.append(f"{len(likely) - most:,} more words moved less. --top {len(likely)} reads them too.")
+        notes.append(
+            f"{len(likely) - most:,} more words moved less, or are rarer. --top {len(likely)} reads them too."
+        )
     return Answer(table, notes)
 
 
@@ -88,7 +91,7 @@ def _turns(shares: pl.DataFrame) -> pl.DataFrame:
 
 
 def _moves(inquiry: Inquiry, periods: Sequence[Period]) -> pl.DataFrame:
-    """Each ordinary word with the least that its mean vector is likely to have moved at some cut, largest first."""
+    """Each ordinary word with the least that its mean vector is likely to have moved at some cut."""
     predictor = StudyEncoder(inquiry, None).predictor
     runs = np.array_split(np.arange(len(periods)), min(len(periods), MOST_CUTS + 1))
     parts = [
@@ -120,7 +123,9 @@ def _moves(inquiry: Inquiry, periods: Sequence[Period]) -> pl.DataFrame:
     counts = np.bincount(cells, minlength=len(sums)).reshape(len(kept), len(runs))
     moves = _largest_move(sums.reshape(len(kept), len(runs), sums.shape[1]).astype(float), counts)
     table = pl.DataFrame({"word": pl.Series(stream.words, dtype=pl.String).gather(kept), "move": moves})
-    return table.sort("move", "word", descending=[True, False])
+    # Of two words that moved as far, the one with more uses is surer, and matters to more readers.
+    weight = np.sqrt(stream.counts[kept].clip(max=_AMPLE_USES))
+    return table.sort(-pl.col("move") * weight, "word")
 
 
 def _drawn(stream: Stream, cells: Integers, wanted: np.ndarray, seed: int) -> Integers:
