@@ -44,6 +44,7 @@ def main():
     given = parser.parse_args()
     fresh = queries(given.study)
     companion = next(fresh)["w"]
+    poles = {"start": companion, "end": next(fresh)["w"]}
     command = [sys.executable, "-m", "wordtide", "explore", given.study, "--port", "0", "--no-browser"]
     server = psutil.Popen(command, stderr=subprocess.PIPE, text=True)
     site = re.search(r"http://\S+(?=/)", server.stderr.readline())[0]
@@ -55,13 +56,16 @@ def main():
             fields = {"find": fields["w"][:3]}
         elif path == "/part/similarity":
             fields = [*fields.items(), ("w", companion)]
+        elif path == "/part/axis":
+            fields = fields | poles
         start, waiting = time.perf_counter(), [path]
         while waiting:
             response = pool.request("GET", site + waiting[0], fields=fields)
             assert response.status in (200, 202), (path, fields, response.status)
             if response.status == 200:
                 late = re.findall(
-                    r'data-source="(/part/(?:neighbours|changes|documents))', response.data.decode()
+                    r'aria-busy="true" data-source="/\w+(/part/(?:neighbours|changes|documents))',
+                    response.data.decode(),
                 )
                 waiting = waiting[1:] + late
         return (time.perf_counter() - start) * 1000

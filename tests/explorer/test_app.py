@@ -21,9 +21,10 @@ from wordtide.explorer.server import listen
 
 @pytest.mark.parametrize("name", QUESTIONS)
 def test_every_part_answers_and_its_downloads_work(site, name):
-    part = page(f"{site}/part/{name}", w=["mouse", "cheese"])
+    asked = {"w": ["mouse", "cheese"], "start": "barn, hay", "end": "desk"}
+    part = page(f"{site}/part/{name}", **asked)
     assert not part.find_class("problem")
-    assert len(table(site, name, w=["mouse", "cheese"])) > 0
+    assert len(table(site, name, **asked)) > 0
     if QUESTIONS[name].chart:
         (address,) = part.xpath("//a[text()='SVG']/@href")
         assert get(urljoin(site, address)).data.startswith(b"<svg")
@@ -229,6 +230,21 @@ def test_a_sense_gives_all_its_sentences_in_the_period_that_was_clicked(site):
 )
 def test_the_documents_filter_takes_years_and_groups(site, find, count):
     assert len(table(site, "documents", find=find)) == count
+
+
+@pytest.mark.parametrize("name", ["frequency", "timeline", "axis"])
+def test_a_point_of_a_group_leads_to_that_groups_sentences(site, name):
+    asked = {
+        "w": "mouse",
+        "by": "side",
+        "start": "barn",
+        "end": "desk",
+        "p": ["1900-1929", "1930-1949", "1950-1969", "1970-"],
+    }
+    links = page(f"{site}/part/{name}", **asked).xpath("//figure//a/@href")
+    link = next(link for link in links if "left" in link).replace("/view/", "/part/")
+    years = {int(said(cite)[:4]) for cite in page(urljoin(site, link)).iter("cite")}
+    assert years and all(year % 4 and year < 1930 for year in years)
 
 
 def test_a_suggestion_is_a_link(site):

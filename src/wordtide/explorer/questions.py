@@ -59,6 +59,8 @@ def panels(study: Study, query: Address) -> list[list[str]]:
         ]
     else:
         rows = [["neighbours"], ["timeline", "frequency"], ["similarity", "stability"]]
+    if query.start or query.end:
+        rows.insert(0, ["axis"])
     periods, idle = study.periods(query.p, small=True), set()
     if any(period.is_group for period in periods):
         idle = {"timeline", "stability"}
@@ -129,13 +131,25 @@ def _verdict(study: Study, query: Address) -> Answer:
 
 
 def _timeline(study: Study, query: Address) -> Answer:
-    table, notes = _answer(study.timeline(terms(study, query)[0], periods=_series(study, query)))
+    table, notes = _answer(
+        study.timeline(terms(study, query)[0], periods=_series(study, query), by=query.by or None)
+    )
     return Answer(table if table["score"].count() > 1 else table.clear(), notes)
 
 
 def _frequency(study: Study, query: Address) -> Answer:
     series = _series(study, query, small=True)
     return _answer(study.frequency(terms(study, query)[0], periods=series, by=query.by or None))
+
+
+def _axis(study: Study, query: Address) -> Answer:
+    start, end = (
+        [word for word in map(str.strip, pole.split(",")) if word] for pole in (query.start, query.end)
+    )
+    if not (start and end):
+        raise WordNotFound("An axis runs between two poles. Give some words for each on the word's page.")
+    found, series = terms(study, query)[0], _series(study, query)
+    return _answer(study.axis(found, from_=start, to=end, periods=series, by=query.by or None))
 
 
 def _collocates(study: Study, query: Address) -> Answer:
@@ -205,6 +219,7 @@ QUESTIONS = {
     "collocates": Question("Collocates", _collocates, "collocates", _to_sentences),
     "map": Question("Map", _map, "map", _to_word),
     "timeline": Question("Timeline", _timeline, "timeline", _to_sentences),
+    "axis": Question("Axis", _axis, "axis", _to_sentences),
     "similarity": Question("Similarity", _similarity, "timeline"),
     "frequency": Question("Frequency", _frequency, "frequency", _to_sentences),
     "stability": Question("Stability of neighbours", _stability, "stability"),

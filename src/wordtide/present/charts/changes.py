@@ -14,14 +14,13 @@ from wordtide.present.outline import OF_MEANING, headings, under_heads
 _MOST_ROWS = 60
 _MOST_LABELS = 25
 _ROW, _LINE = 19, 13
-_BROAD_MOVES = ("sense", "usage", "topic")
 _CELL_PIXELS = 5
 _SIZE = "Size of change"
 
 
 def _scored(frame: pl.DataFrame) -> pl.DataFrame:
     optional: dict[str, object] = {"low": pl.Float64, "high": pl.Float64, "changed": pl.Boolean}
-    optional |= dict.fromkeys(("kind", "why", "because", "head", "heading"), pl.String)
+    optional |= dict.fromkeys(("kind", "because", "head", "heading"), pl.String)
     rows = style.with_columns(frame, **optional).drop_nulls("score")
     if rows.is_empty():
         raise SettingError("None of these words has a score, so there is no size of change to draw.")
@@ -89,15 +88,14 @@ def changes(frame: pl.DataFrame, width: int) -> Spec:
 def _laid_out(rows: pl.DataFrame, width: int, inner: float) -> tuple[list[int], pl.DataFrame, int]:
     """How far down each word lies, the lines of headings and reasons between the words, and the whole height."""
     places, lines, y, last = [], [], 0, None
-    for heading, why, because in rows.select("heading", "why", "because").rows():
+    for heading, because in rows.select("heading", "because").rows():
         if heading != last:
             y += _LINE // 2 if last else 0
             for line in style.caption(heading, width * 4 // 5):
                 lines.append((y := y + _LINE + 2, line, True))
         last = heading
         places.append(y := y + _ROW)
-        # The other reasons say no more than their heading, and show on pointing.
-        for line in style.caption(because, int(inner)) if why not in _BROAD_MOVES else []:
+        for line in style.caption(because, int(inner)):
             lines.append((y := y + _LINE, line, False))
     schema = {"y": pl.Int64, "label": pl.String, "is_heading": pl.Boolean}
     return places, pl.DataFrame(lines, schema, orient="row"), y + _LINE
