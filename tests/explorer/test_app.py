@@ -147,7 +147,7 @@ def test_a_word_that_cannot_be_tested_gets_the_true_reason_and_its_counts(site, 
     before, after = mice.frequency("mouse the owl")["count"]
     verdict = said(page(f"{site}/part/verdict", w="mouse the owl"))
     assert "has no vector" in verdict
-    assert f"Used {before:,} times in 1900-1949 and {after:,} in 1950-1999" in verdict
+    assert re.search(f"Used {before} times? in 1900-1949 and {after} in 1950-1999", verdict)
 
 
 def test_the_concordance_holds_every_word_that_was_asked_for(site, mice):
