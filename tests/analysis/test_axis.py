@@ -71,6 +71,11 @@ def test_doubtful_poles_are_named(text):
         place(text, "c_0", poles=[["absent"], POLES[1]])
 
 
+def test_a_word_that_only_seems_to_move_because_a_pole_did_is_named(text):
+    moved = text.merged("a_1", "d_0", onset=3).merged("a_2", "d_1", onset=3).merged("e_0", "b_0", onset=3)
+    assert "about as much as these did: c_0." in problems(place(moved, "c_0", "e_0"))
+
+
 def test_groups_have_gaps_and_a_leader(text):
     split = Split("party", ("red", "blue"), np.arange(len(text.periods)) % 2)
     planted = text.merged("a_0", "b_0", where=text.periods >= np.take([4, 2], split.of_document))

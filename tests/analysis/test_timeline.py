@@ -123,3 +123,14 @@ def test_groups_that_move_apart_have_no_leader(parties):
         "a_0", "c_0", where=blue & (text.periods >= 4)
     )
     assert facts_in(follow(planted, "a_0", split=split)[1], Lead) == []
+
+
+def test_where_nothing_differs_intervals_hold_zero_and_pairs_have_no_trend(parties):
+    text, split = parties
+    words = text.stream.words
+    table, _ = follow(text, *words[::9], split=split)
+    scores, gaps = table.filter(pl.col("low") < pl.col("high")), table.drop_nulls("gap")
+    assert ((scores["low"] <= 0) & (scores["high"] >= 0)).mean() > 0.92
+    assert ((gaps["gap_low"] <= 0) & (gaps["gap_high"] >= 0)).mean() > 0.92
+    pairs, _ = pair_timeline(*text.evidence(), words[:60:6], words[1:60:12], times=np.arange(6.0))
+    assert pairs["trend"].count() == 0

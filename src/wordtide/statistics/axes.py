@@ -44,9 +44,12 @@ class Usage:
 
     @staticmethod
     def pooled(usages: Sequence["Usage"]) -> "Usage":
-        rows = ("vectors", "weights", "units", "periods")
         return replace(
-            usages[0], **{name: np.concatenate([getattr(u, name) for u in usages]) for name in rows}
+            usages[0],
+            vectors=np.concatenate([usage.vectors for usage in usages]),
+            weights=np.concatenate([usage.weights for usage in usages]),
+            units=np.concatenate([usage.units for usage in usages]),
+            periods=np.concatenate([usage.periods for usage in usages]),
         )
 
     @property

@@ -66,7 +66,7 @@ class Curve:
         weights = self.sizes * known
         centred = times - np.average(times, weights=weights)
         contrast = weights * centred / (weights @ centred**2)
-        slope, pulls = contrast @ np.nan_to_num(self.values), self.pulls @ contrast
+        slope, pulls = float(contrast @ np.nan_to_num(self.values)), self.pulls @ contrast
         if not pulls.any():
             return slope, 1.0
         freedom = min(

@@ -1,6 +1,7 @@
 """`axis`: where words lie between two lists of pole words, period by period."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,14 +11,17 @@ from wordtide.analysis.changes.terms import Followed, readings
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import StudyError
 from wordtide.facts import Answer, Caution, Note, Poles
+from wordtide.settings import LEVEL
 from wordtide.statistics.arrays import Floats
 from wordtide.statistics.axes import Axis, Usage
 from wordtide.statistics.contexts import Contexts
+from wordtide.statistics.curves import Curve, combined
 from wordtide.statistics.rates import Estimates
 from wordtide.statistics.units import Units
 
 _NOISY = 0.25
 _FEW_UNITS = 10
+_USES_AT_LARGE = 2000
 _MOST_WORDS_CHECKED = 30
 
 Pole = dict[str, Usage]
@@ -49,7 +53,10 @@ def axis_table(
         shown = [Estimates(*np.clip(curve.estimates(), -1, 1)) for curve in curves]
         lines.append(Line({"word": word}, curves, shown))
     table, notes = tabulated(lines, "position", series.labels, times, split)
-    doubts = _doubts(axis, start, end, series.labels)
+    doubts = [*_doubts(axis, start, end, series.labels)]
+    if times is not None and table["trend"].count():
+        at_large = axis.positions(_any_word(series, vectors, units, next(iter(start.values()))))
+        notes += _carried(lines, at_large, times, split)
     return Answer(table, [Poles(tuple(start), tuple(end)), units.note, *doubts, *notes, *series.notes])
 
 
@@ -80,6 +87,40 @@ def _usages(
                 grouped[label] = [Usage.of(contexts, part, shape, method) for part in parts]
     whole = dict.fromkeys(map(str, terms), absent) | whole
     return whole, {word: grouped.get(word, [whole[word]] * groups) for word in asked}
+
+
+def _any_word(series: Series, vectors: Vectors, units: Units, like: Usage) -> Usage:
+    """The contexts of tokens drawn from the whole text."""
+    draws = _USES_AT_LARGE * len(series.labels)
+    positions = np.sort(np.random.default_rng(series.seed).integers(len(series.stream.ids), size=draws))
+    documents = series.documents_at(positions)
+    return replace(
+        like,
+        vectors=Contexts(series, vectors, series.method.subject).of(positions).astype(float),
+        weights=np.ones(draws),
+        units=positions // units.block_tokens if units.block_tokens else units.of_document[documents],
+        periods=series.periods[documents],
+    )
+
+
+def _carried(lines: Sequence[Line], at_large: Curve, times: Floats, split: Split) -> list[Note]:
+    """If a pole moves, every word seems to. A word's own trend must exceed that of the text at large."""
+    common, p = at_large.trend(times)
+    names = []
+    for line in lines:
+        for group, curve in zip(split.names, line.curves, strict=True):
+            (slope, own_p), (beyond, beyond_p) = (
+                curve.trend(times),
+                combined([curve, at_large], [1, -1]).trend(times),
+            )
+            if max(p, own_p) <= LEVEL and slope * common > 0 and (beyond_p > LEVEL or beyond * slope < 0):
+                names.append(split.named(line.name, group))
+    problem = f"The text at large moved along this axis about as much as these did: {listed(names)}."
+    return (
+        [Caution(problem, "A pole may have moved instead: check its words with `wordtide timeline`.")]
+        if names
+        else []
+    )
 
 
 def _axis(start: Sequence[Usage], end: Sequence[Usage]) -> Axis | None:

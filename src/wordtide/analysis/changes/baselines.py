@@ -31,9 +31,11 @@ def baseline_periods(runs: Runs, turns: Mask, groups: int, wanted: str | None, m
     """
     lines, periods = turns.shape
     units, uses = runs.tally(periods, lines), runs.tally(periods, lines, runs.count)
-    evidence = (units >= method.fewest_units) * np.minimum(units / STEADY_UNITS, uses / STEADY_USES)
+    evidence = np.where(
+        units >= method.fewest_units, np.minimum(units / STEADY_UNITS, uses / STEADY_USES), 0.0
+    )
     both = evidence.reshape(-1, groups, periods)[:, :2].min(1)
-    shared = np.repeat(_chosen(both, turns.reshape(-1, groups, periods).any(1), wanted), groups)
+    shared = np.repeat(_chosen(both, turns.reshape(-1, groups, periods).max(1), wanted), groups)
     can_share = (shared >= 0) & (evidence[np.arange(lines), shared] > 0)
     return np.where(can_share, shared, _chosen(evidence, turns, wanted))
 

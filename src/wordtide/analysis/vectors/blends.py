@@ -42,7 +42,7 @@ class Blend:
             special = summed(self.company) / sum(self.company.values()) - common
             length = np.sqrt(max(1 - common @ common, 0))
             total += self.other_uses * (common + special * length / max(np.linalg.norm(special), 1e-12))
-        return (total / max(np.linalg.norm(total), 1e-12)).astype(np.float32)
+        return (total / max(float(np.linalg.norm(total)), 1e-12)).astype(np.float32)
 
 
 def blends(texts: Texts, model: Model, period: Period, words: Sequence[str]) -> dict[str, Blend]:
