@@ -54,7 +54,7 @@ class Causes:
 
     def of_changed(self, retest: Retest, words: pl.DataFrame) -> pl.DataFrame:
         sides, copies, uses = self._read(words)
-        waiting = {number: uses[number][1].suspects(cut) for number, cut in enumerate(words["cut"])}
+        waiting = {number: word.suspects() for number, (_, word) in enumerate(uses)}
         found: dict[int, Suspect] = {}
         while suspects := {n: suspect for n in waiting if (suspect := next(waiting[n], None))}:
             dropped = np.ones(len(copies), bool)
@@ -109,10 +109,15 @@ class Causes:
             (
                 span,
                 WordUses(
-                    self.series, self.vocabulary, positions[span], sides.period[rows[span]], weights[span]
+                    self.series,
+                    self.vocabulary,
+                    cut,
+                    positions[span],
+                    sides.period[rows[span]],
+                    weights[span],
                 ),
             )
-            for span in spans
+            for span, cut in zip(spans, words["cut"], strict=True)
         ]
         return sides, repeated(self.series, sides), uses
 

@@ -164,6 +164,9 @@ class Respellings:
         one, other = self._vocabulary.spellings[pair.word], self._vocabulary.spellings[pair.other]
         if pair.similarity < self._method.same_company or len(pair.edits) > 1 + len(one) // 8:
             return False
+        # Names and acronyms of one kind, such as SMT and NMT, are alike in both letters and company.
+        if self._vocabulary.is_capitalised[[pair.word, pair.other]].any():
+            return False
         # "Mankind" and "humankind" are two words, however alike.
         if any(sorted(map(len, edit)) not in ([0, 1], [1, 1], [1, 2]) for edit in pair.edits):
             return False

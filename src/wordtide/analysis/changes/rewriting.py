@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from wordtide.analysis.changes.series import Series
-from wordtide.analysis.changes.vocabulary import PART, Vocabulary
+from wordtide.analysis.changes.vocabulary import PART, RATE_APART, Vocabulary
 from wordtide.corpus.segment import spans
 from wordtide.corpus.tokenise import starts_of
 from wordtide.statistics.arrays import Integers
@@ -15,7 +15,6 @@ from wordtide.statistics.arrays import Integers
 Rewrites = dict[int, tuple[int, ...]]
 """The word or words that some words are another way to write."""
 
-_RATE_APART = 0.25
 _SHARE_WORTH_REWRITING = 0.0005
 
 
@@ -41,7 +40,7 @@ def written_apart(series: Series, vocabulary: Vocabulary, came: pl.DataFrame) ->
         .agg(pl.sum("len"))
     )
     own_rate = pl.col("uses") / (1 - pl.col("scarce_side"))
-    apart = apart.filter(pl.col("len") / pl.col("scarce_side") >= _RATE_APART * own_rate).sort("len", "first")
+    apart = apart.filter(pl.col("len") / pl.col("scarce_side") >= RATE_APART * own_rate).sort("len", "first")
     numbers, rewrites = {word: number for number, word in enumerate(vocabulary.words)}, {}
     for word, first, second in apart.select("id", "first", "second").rows():
         parts = [numbers[part] for part in re.findall(PART, vocabulary.words[word]) if part in numbers]

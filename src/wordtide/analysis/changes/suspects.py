@@ -17,7 +17,7 @@ from wordtide.statistics.arrays import Floats, Integers, Mask
 from wordtide.statistics.phrases import FEWEST_USES, REACH, Phrase, leading_phrase, places_around
 
 _SENTENCES_IDENTIFIED = 40
-_NAME_SHARE = 0.85
+_NAME_SHARE, _HEADING_SHARE = 0.85, 0.75
 
 
 @dataclass(frozen=True)
@@ -33,21 +33,28 @@ class WordUses:
     """One word's uses on the two sides of its cut."""
 
     def __init__(
-        self, series: Series, vocabulary: Vocabulary, positions: Integers, sides: Integers, weights: Floats
+        self,
+        series: Series,
+        vocabulary: Vocabulary,
+        cut: int,
+        positions: Integers,
+        sides: Integers,
+        weights: Floats,
     ) -> None:
         self._series, self._vocabulary, self._positions, self._sides = series, vocabulary, positions, sides
+        self._cut = cut
         self._weights = weights / np.maximum(np.bincount(sides, weights, 2), 1e-12)[sides]
         self._places, inside = places_around(series.stream, positions)
         self._near = series.stream.ids[self._places]
         self._around = np.where(inside, self._near, -1)
 
-    def suspects(self, cut: int) -> Iterator[Suspect]:
+    def suspects(self) -> Iterator[Suspect]:
         """Artefacts come first, so that no artefact passes for a phrase."""
         phrase = self.phrase
         if passage := self.passage():
             yield passage
         yield from self.artefacts()
-        yield from self._text_length(cut)
+        yield from self._text_length()
         if phrase and self._is_common(phrase.uses):
             yield self._as_suspect(phrase)
         if self._is_common(capital := self._capitals[:, REACH]):
@@ -111,15 +118,15 @@ class WordUses:
     def _written_apart(self) -> Iterator[Suspect]:
         """Halves of a word that a lost hyphen or the end of a line has parted."""
         pairs = self._near[:, [REACH - 1, REACH]], self._near[:, [REACH, REACH + 1]]
-        wholes = np.maximum(*(self._vocabulary.joined(pair, self._sides) for pair in pairs))
+        wholes = np.maximum(*(self._vocabulary.joined(pair, self._sides, self._cut) for pair in pairs))
         if self._is_common(parted := wholes >= 0):
             example = self._series.stream.words[np.bincount(wholes[parted]).argmax()]
             because = f'{self._share(parted)} are part of a word that is written apart, such as "{example}".'
             yield Suspect("spelling", because, parted)
 
-    def _text_length(self, cut: int) -> Iterator[Suspect]:
+    def _text_length(self) -> Iterator[Suspect]:
         """Where one side has only short texts, they may be like the openings or the closings of the long ones."""
-        if (length := opening_words(self._series, cut)) is None:
+        if (length := opening_words(self._series, self._cut)) is None:
             return
         bounds = self._series.bounds
         document = np.searchsorted(bounds, self._positions, "right")
@@ -139,7 +146,9 @@ class WordUses:
         """Capitals say nothing in a heading, or where every noun has one."""
         known = self._series.stream.capitals
         capitals = np.zeros(self._places.shape, bool) if known is None else known[self._places]
-        telling = (capitals.mean(1) < 0.5) & (not self._series.language.capitalises_nouns)
+        content = (self._around >= 0) & self._vocabulary.is_content[self._around]
+        is_heading = (capitals & content).sum(1) >= np.maximum(_HEADING_SHARE * content.sum(1), 2)
+        telling = ~is_heading & (not self._series.language.capitalises_nouns)
         return np.asarray(capitals & telling[:, None])
 
     def _quoted(self, phrase: Phrase) -> str:

@@ -14,6 +14,8 @@ from wordtide.statistics.arrays import Floats, Integers, Mask
 
 LEANS = math.log(3)
 """A word leans to a side where it is three times as common."""
+RATE_APART = 0.25
+"""Two words are one written apart if that way has this share of the rate that the other side's way has."""
 PART = r"[^-'’]+"
 _FUNCTION_WORDS, _SURELY_FUNCTION_WORDS = 200, 40
 _COMMONEST_SHARE = 0.4
@@ -24,6 +26,7 @@ class Vocabulary:
     def __init__(self, series: Series, lean: Floats) -> None:
         """`lean` is each word's log ratio of its later rate to its earlier."""
         self.words, self.counts, self.lean = series.stream.words, series.stream.counts, lean
+        self.is_capitalised = np.asarray(series.stream.capitalised) > 0.5
         self.misspelt: set[int] = set()
         """The new and lost words that spelling accounts for, once they are known."""
         self._series = series
@@ -93,9 +96,14 @@ class Vocabulary:
     def _codes(self, pairs: NDArray[np.integer]) -> Integers:
         return pairs[:, 0].astype(np.int64) * (len(self.words) + 1) + pairs[:, 1]
 
-    def joined(self, pairs: NDArray[np.integer], sides: Integers) -> Integers:
-        """The word that each pair of neighbours makes, or -1 if none does or it is at home on the pair's side."""
+    def joined(self, pairs: NDArray[np.integer], sides: Integers, cut: int) -> Integers:
+        """The word that each pair of neighbours makes, or -1 unless the other side writes it so about as often."""
         (known, wholes), codes = self._halves_by_code, self._codes(pairs)
         places = np.searchsorted(known, codes)
-        is_away = self.lean[wholes[places]] * (2 * sides - 1) < LEANS / 2
-        return np.where((known[places] == codes) & is_away, wholes[places], -1)
+        wholes = np.where(known[places] == codes, wholes[places], -1)
+        before = self._series.tokens_before
+        tokens = np.array([before[cut], before[-1] - before[cut]])
+        times_commoner_there = np.exp(self.lean[wholes] * (1 - 2 * sides))
+        rate_there = self.counts[wholes] / (tokens[sides] / times_commoner_there + tokens[1 - sides])
+        _, kind, uses = np.unique(2 * wholes + sides, return_inverse=True, return_counts=True)
+        return np.where(rate_there >= RATE_APART * uses[kind] / tokens[sides], wholes, -1)
