@@ -56,7 +56,7 @@ class Method:
     least_cosine: float = 0.05
     """A finding's score is at least `trifle`, and its plain cosine distance at least this."""
 
-    variation: float = 0.5
+    variation: float = 0.4
     """Drift differs from word to word. Its standard deviation is taken as this share of its typical size."""
     least_drift: float = 0.025
     """Drift is never taken as less than this share of the squared length of a word's mean context."""

@@ -69,7 +69,7 @@ class Causes:
                     found[number] = suspect
             waiting = {number: waiting[number] for number in suspects if number not in found}
         for number, (_, word) in enumerate(uses):
-            found.setdefault(number, Suspect("usage", word.acquittal(), np.zeros(0, bool)))
+            found.setdefault(number, word.last_resort(is_name=words["kind"][number] == "name"))
         return _table(words, found)
 
     def of_copied(self, retest: Retest, words: pl.DataFrame) -> pl.DataFrame:

@@ -146,10 +146,11 @@ class Respellings:
         return len(pair.edits) == 1 and (is_opposed or self._is_slip(pair)) and self._is_sure(pair)
 
     def _is_vouched(self, pair: _Pair) -> bool:
-        """Noise blurs a rare word's company. Only a short word that rivals the other is like it by chance."""
+        """Noise blurs a rare word's company. Only a short word that rivals a steady one is like it by chance."""
         counts, is_long = self._vocabulary.counts, len(self._vocabulary.spellings[pair.word]) >= _LONG_WORD
         is_rare = bool(counts[pair.other] >= _RARE_RATIO * counts[pair.word])
-        return is_long or is_rare or pair.similarity >= self._method.like_company
+        is_opposed = bool(self._are_opposed(pair.word, pair.other))
+        return is_long or is_rare or is_opposed or pair.similarity >= self._method.like_company
 
     @cached_property
     def _is_rife(self) -> bool:

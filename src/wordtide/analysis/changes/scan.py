@@ -56,7 +56,7 @@ def scan(
         together = _judged(pooled, Measures(pooled, vectors, units), came, kinds, unscored, mapper)
         scored = _with_families(scored, together, families, measures)
     arrivals = arrivals.join(scored.filter("changed"), on="id", how="anti", maintain_order="left")
-    scored = in_order(_with_true_counts(scored.join(arrivals, on="id", how="anti"), alike))
+    scored = in_order(_with_true_counts(scored.join(arrivals, on="id", how="anti"), alike), series.method)
 
     table = pl.concat([scored, arrivals.with_columns(changed=False)], how="diagonal")
     table = table.with_columns(
@@ -123,7 +123,7 @@ def _tested(measures: Measures, kinds: pl.Series, mapper: Mapper) -> tuple[pl.Da
     if len(promising := scored.filter(has_more, pl.col("p") <= method.promising)["id"]):
         again = drift.tested(measured(promising, method.most_units_again)).select(scored.columns)
         scored = pl.concat([scored.join(again, on="id", how="anti"), again]).sort("id")
-    return scored.with_columns(p=pl.when(is_sizeable(method)).then("p").otherwise(1.0)), drift
+    return scored.with_columns(tested_p="p", p=pl.when(is_sizeable(method)).then("p").otherwise(1.0)), drift
 
 
 def _explained(

@@ -87,11 +87,17 @@ class WordUses:
     def phrase(self) -> Phrase | None:
         return self._leading(self._weights)
 
-    def acquittal(self) -> str:
+    def last_resort(self, *, is_name: bool) -> Suspect:
+        """Where no suspect accounts for the move."""
+        every = np.ones(len(self._sides), bool)
+        if is_name:
+            return Suspect("name", f"It is a name, and its {len(every):,} uses keep other company.", every)
         if not self.phrase:
-            return f"No phrase, name or passage accounts for the move in its {len(self._sides):,} uses."
+            return Suspect(
+                "usage", f"No phrase or name accounts for the move in its {len(every):,} uses.", every
+            )
         share, quoted = self._share(self.phrase.uses, self.phrase.side), self._quoted(self.phrase)
-        return f'The move is broader than any phrase, such as "{quoted}" ({share}).'
+        return Suspect("usage", f'The move is broader than any phrase, such as "{quoted}" ({share}).', every)
 
     def _leading(self, weights: Floats) -> Phrase | None:
         return leading_phrase(self._around, self._sides, weights, self._vocabulary.is_content)
