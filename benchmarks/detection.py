@@ -141,7 +141,7 @@ def null() -> None:
         trial, rng = Trial(load(name), arguments.seed), np.random.default_rng(arguments.seed)
         for ratio in (1, 10):
             # Dealing documents, with the author still the unit, puts authors on both sides.
-            columns = ["author", "document"] if trial.series.documents["author"].count() else ["document"] * 2
+            columns = ["author", "id"] if trial.series.documents["author"].count() else ["id"] * 2
             tables = [trial.changes(dealt(trial.series, ratio, rng, columns[n % 2])) for n in range(splits)]
             alarms = sum(table["changed"].any() for table in tables)
             arrived = sum(table["score"].has_nulls() for table in tables)
@@ -156,7 +156,7 @@ def null() -> None:
 def planted_in_halves() -> None:
     for ratio in (1, 10):
         for seed, rng in runs():
-            series = replace(load("greek"), periods=dealt(load("greek"), ratio, rng, "document"))
+            series = replace(load("greek"), periods=dealt(load("greek"), ratio, rng, "id"))
             trial, truth, _ = planted(series, seed, rng)
             table = trial.changes()
             flags = table.filter("changed")["word"].is_in(truth.receivers)

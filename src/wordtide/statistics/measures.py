@@ -20,9 +20,8 @@ from wordtide.statistics.uses import Index, Runs
 
 def is_sizeable(method: Method) -> pl.Expr:
     """However sure the test is, a finding needs an interval above zero, and a size that a reader could notice."""
-    return (
-        (pl.col("low") > 0) & (pl.col("score") >= method.trifle) & (pl.col("cosine") >= method.least_cosine)
-    )
+    is_large = (pl.col("score") >= method.trifle) & (pl.col("cosine") >= method.least_cosine)
+    return is_large & (pl.col("low") > 0) & (pl.col("distance").arr.first() >= method.least_distance)
 
 
 class Measures:

@@ -53,8 +53,11 @@ class Method:
     background_uses: int = 10_000
     """How many uses of any word show a period's general subject matter."""
     trifle: float = 0.01
-    least_cosine: float = 0.05
+    least_cosine: float = 0.1
     """A finding's score is at least `trifle`, and its plain cosine distance at least this."""
+
+    least_distance: float = 0.012
+    """The least squared move in the test's own view. A very common word's tiny move is sure, and large for it."""
 
     variation: float = 0.4
     """Drift differs from word to word. Its standard deviation is taken as this share of its typical size."""

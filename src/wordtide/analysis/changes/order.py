@@ -3,6 +3,7 @@
 import polars as pl
 
 from wordtide.analysis.changes.columns import head_number
+from wordtide.statistics.measures import is_sizeable
 from wordtide.statistics.method import Method
 
 _SHARED_WORDS = 2
@@ -13,11 +14,10 @@ def in_order(table: pl.DataFrame, method: Method) -> pl.DataFrame:
     """Findings go by size, which an encoder's reading agrees with far better than with certainty.
 
     The other words go by certainty, to show which came closest. Those whose move is a trifle come last, and so do
-    very common ones that even all their uses cannot show to be sizeable.
+    very common ones whose move is not sizeable.
     """
     uses = pl.col("count_from") + pl.col("count_to")
-    is_trifle = (pl.col("score") < method.trifle) | (pl.col("cosine") < method.least_cosine)
-    is_trifle |= (pl.col("low") <= 0) & (uses >= _VERY_COMMON * uses.sum())
+    is_trifle = (pl.col("score") < method.trifle) | (~is_sizeable(method) & (uses >= _VERY_COMMON * uses.sum()))
     size = (pl.when("changed").then(-pl.col(column)) for column in ("score", "low"))
     table = table.sort(head_number(), *size, is_trifle, "tested_p", -pl.col("excess"), "id")
     return table[sorted(range(len(table)), key=_leaders(table).__getitem__)]
