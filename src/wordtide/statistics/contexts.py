@@ -26,7 +26,7 @@ class Contexts:
         self.view, self._method, self._ids = view, text.method, stream.ids
         self._families = text.families
         opens = np.zeros(len(stream.ids) + 1, bool)
-        opens[[0, -1] if view.crosses else stream.sentence_starts] = True
+        opens[[0, -1] if view.crosses and text.sentences_differ else stream.sentence_starts] = True
         self._opens = np.packbits(opens, bitorder="little")
         self._table = _word_table(stream, vectors, view)
         self.dim = self._table.shape[1] + 2 * min(view.edge, self._table.shape[1])

@@ -17,7 +17,7 @@ class View:
     edge: int
     """Extra dimensions for the word just before the use, and as many for the word just after."""
     crosses: bool
-    """Whether the window runs on past the end of a sentence, so that punctuation and layout do not shape it."""
+    """Whether the window runs past the ends of sentences where the periods put those differently."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +26,8 @@ class Method:
     """What a use is about. It gives the size of a change."""
     wording: View = View(window=5, reach=2, common=0.003, whiten=1, edge=32, crosses=True)
     """Exactly what company a use keeps, and in what order. Authors differ less in this, so it gives the test."""
+    sentence_ratio: float = 1.15
+    """They do if the mean length of a sentence differs by this much."""
     edge_weight: float = 1.5
     habitual: float = 0.1
     """A word that stands by this share of the uses counts half, so that a set phrase is not a new meaning."""

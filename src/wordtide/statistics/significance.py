@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -17,6 +18,7 @@ from wordtide.statistics.units import unit_weight
 from wordtide.statistics.uses import Runs
 
 BATCH_ROWS = 8192
+_TESTS = {"distance": pl.Array(pl.Float64, 2)}
 
 Columns = dict[str, NDArray[np.number]]
 
@@ -30,7 +32,7 @@ class ChangeTest:
     def tests(self, runs: Runs, most_units: int) -> pl.DataFrame:
         """`id`, and what `Drift` needs, for each word with enough units."""
         batches = self.batches(measurable(runs, self.method, most_units))
-        return tabulate([{"id": ids} | _test(samples, self.method) for ids, samples in batches], [])
+        return tabulate([{"id": ids} | _test(samples, self.method) for ids, samples in batches], _TESTS)
 
     def profiles(self, runs: Runs) -> pl.DataFrame:
         """`id`, `centre` and `strength` as in `tests`, but of all periods together."""
@@ -42,7 +44,7 @@ class ChangeTest:
             pairs = totals**2 - np.vecdot(samples.weights, samples.weights)
             strength = np.maximum(products / np.maximum(pairs, 1), 0).astype(float) + self.method.faint
             parts.append({"id": ids, "centre": sums / totals[:, None], "strength": strength})
-        return tabulate(parts, [])
+        return tabulate(parts, {})
 
     def batches(self, runs: Runs) -> Iterator[tuple[Integers, Samples]]:
         """Words, and the mean context of each unit that uses them."""
@@ -82,10 +84,10 @@ def samples_of(rows: Runs, means: Matrix, weights: Floats) -> Samples:
     )
 
 
-def tabulate(parts: list[Columns], names: list[str]) -> pl.DataFrame:
-    """The measures of all batches. `id` and `names` are the columns of an empty table."""
+def tabulate(parts: list[Columns], schema: dict[str, Any]) -> pl.DataFrame:
+    """The measures of all batches. `id` and the `schema` are the columns of an empty table."""
     if not parts:
-        return pl.DataFrame(schema={"id": pl.Int64} | dict.fromkeys(names, pl.Float64))
+        return pl.DataFrame(schema={"id": pl.Int64} | schema)
     return pl.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 

@@ -45,7 +45,9 @@ class ChangeSize:
             pulls.append(
                 {"id": rows.word[live], "unit": rows.unit[live], "pull": parts[-1].pop("pull")[live]}
             )
-        return tabulate(parts, ["score", "low", "high", "cosine"]), tabulate(pulls, ["unit", "pull"])
+        return tabulate(parts, dict.fromkeys(["score", "low", "high", "cosine"], pl.Float64)), tabulate(
+            pulls, ["unit", "pull"]
+        )
 
     def _measure(self, rows: Runs, narrow: float) -> Columns:
         # Between a vote for each unit, which slights the main authors, and one for each use.

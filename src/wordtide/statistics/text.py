@@ -44,6 +44,16 @@ class DatedText:
     def documents_at(self, positions: Integers) -> Integers:
         return np.searchsorted(self.bounds, positions, "right") - 1
 
+    @cached_property
+    def sentences_differ(self) -> bool:
+        """Whether punctuation, layout or style end sentences at other intervals in some periods."""
+        with_words = starts_of(np.diff(self.stream.sentence_starts) > 0)
+        sentences = np.bincount(
+            self.periods, np.diff(with_words[self.stream.document_starts]), len(self.labels)
+        )
+        lengths = np.diff(self.tokens_before)[sentences > 0] / sentences[sentences > 0]
+        return bool(len(lengths) and lengths.max() >= self.method.sentence_ratio * lengths.min())
+
     @property
     def tokens_before(self) -> Integers:
         """The tokens before each period, and then those of all."""

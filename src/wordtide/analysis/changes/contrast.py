@@ -41,7 +41,7 @@ def contrast_notes(series: Series, confusions: Sequence[tuple[str, ...]]) -> lis
         )
     in_later = np.repeat(later, np.diff(series.stream.document_starts))
     before, after = _typical(sentences[~in_later]), _typical(sentences[in_later])
-    if max(before, after) >= _SENTENCE_RATIO * min(before, after):
+    if series.sentences_differ and max(before, after) >= _SENTENCE_RATIO * min(before, after):
         notes.append(
             f"Punctuation, layout or style differ: a sentence typically has {before:,} words in {first}, and "
             f"{after:,} in {last}. The test reads across the ends of sentences, so that moves no word."

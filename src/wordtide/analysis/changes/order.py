@@ -17,7 +17,9 @@ def in_order(table: pl.DataFrame, method: Method) -> pl.DataFrame:
     very common ones whose move is not sizeable.
     """
     uses = pl.col("count_from") + pl.col("count_to")
-    is_trifle = (pl.col("score") < method.trifle) | (~is_sizeable(method) & (uses >= _VERY_COMMON * uses.sum()))
+    is_trifle = (pl.col("score") < method.trifle) | (
+        ~is_sizeable(method) & (uses >= _VERY_COMMON * uses.sum())
+    )
     size = (pl.when("changed").then(-pl.col(column)) for column in ("score", "low"))
     table = table.sort(head_number(), *size, is_trifle, "tested_p", -pl.col("excess"), "id")
     return table[sorted(range(len(table)), key=_leaders(table).__getitem__)]

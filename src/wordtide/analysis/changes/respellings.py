@@ -101,7 +101,7 @@ class Respellings:
         return rates
 
     def _alike(self, words: Integers) -> Iterator[_Pair]:
-        """Each word with those that it could replace, within a letter or two, or more if their company is alike."""
+        """Each word with those that it could replace, within a few letters, or more if their company is alike."""
         if not len(words):
             return
         least, spellings = self._method.like_company, self._vocabulary.spellings
@@ -120,7 +120,7 @@ class Respellings:
                 similar = (
                     self._centres[near] @ self._centres[own] / (self._lengths[near] * self._lengths[own])
                 )
-                kept = (similar >= least) | (row[near] <= 1 + (len(spelling) >= _LONG_WORD))
+                kept = (similar >= least) | (row[near] <= 1 + len(spelling) // _LONG_WORD)
                 for other, similarity in zip(near[kept].tolist(), similar[kept].tolist(), strict=True):
                     partner = int(self._ids[other])
                     edits = () if modern[word] == modern[partner] else _edits(spelling, choices[other])

@@ -27,7 +27,7 @@ _ONLY = np.array([0])
 class _Unparted(Vocabulary):
     """A concept or a phrase is never half of a word, and listing all the halves takes long."""
 
-    def joined(self, pairs: NDArray[np.integer], sides: Integers) -> Integers:
+    def joined(self, pairs: NDArray[np.integer], sides: Integers, cut: int) -> Integers:
         return np.full(len(pairs), -1)
 
 

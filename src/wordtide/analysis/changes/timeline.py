@@ -226,8 +226,10 @@ class _Lines:
             turns = best_cuts(test, runs, self._shape[1], method.most_units_again)
             turns = self._drift.tested(turns.with_columns(kind=kinds.gather(turns["id"] // self._groups)))
             turns = turns.filter(pl.col("p") <= method.turn_level)
-            sizeable = self._size.sizes(sides_of(turns, runs)).filter(is_sizeable(method))
-            lines, at = turns.join(sizeable, on="id", how="semi").select("id", "cut").to_numpy().T
+            sizeable = turns.join(self._size.sizes(sides_of(turns, runs)), on="id").filter(
+                is_sizeable(method)
+            )
+            lines, at = sizeable.select("id", "cut").to_numpy().T
             if len(lines):
                 cuts: Integers = np.zeros(len(found), np.int64)
                 found[lines, at], cuts[lines] = True, at
