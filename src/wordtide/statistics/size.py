@@ -46,7 +46,7 @@ class ChangeSize:
                 {"id": rows.word[live], "unit": rows.unit[live], "pull": parts[-1].pop("pull")[live]}
             )
         return tabulate(parts, dict.fromkeys(["score", "low", "high", "cosine"], pl.Float64)), tabulate(
-            pulls, ["unit", "pull"]
+            pulls, dict.fromkeys(["unit", "pull"], pl.Float64)
         )
 
     def _measure(self, rows: Runs, narrow: float) -> Columns:
