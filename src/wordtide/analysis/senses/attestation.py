@@ -37,5 +37,5 @@ def _first(uses: pl.DataFrame, sense: int) -> pl.DataFrame:
     for place in shows.arg_true():
         others = uses["source"][place:] != uses["source"][place]
         if alone or shows[place:].filter(others).head(FOLLOWING).sum() >= needed:
-            return uses[place]
+            return uses.slice(place, 1)
     return uses.clear()
