@@ -28,6 +28,7 @@ def page(browser):
     """A tab that fails its test on any console error or request beyond this computer."""
     tab, faults = browser.new_page(), []
     local = ("http://127.0.0.1:", "file:", "data:")
+    tab.set_default_timeout(120_000)
     tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
     tab.on("pageerror", faults.append)
     tab.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
@@ -40,6 +41,10 @@ def settled(page):
     page.wait_for_load_state()
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
     expect(page.locator(".problem")).to_have_count(0)
+
+
+def printed(page):
+    return " ".join(sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf()))
 
 
 def test_from_a_change_to_its_sentences_and_their_document(page, site):
@@ -119,8 +124,8 @@ def test_judging_by_keyboard_and_mouse_and_the_report_of_it(page, own_site, own_
     page.reload()
     expect(page.get_by_label("Note on mouse")).to_have_value("A nice joke")
     page.get_by_role("link", name="Report").click()
-    with page.expect_download(timeout=120_000) as download:
-        page.get_by_role("link", name="Download the report").click(timeout=120_000)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the report").click()
     assert "A nice joke" in download.value.path().read_text(encoding="utf-8")
 
 
@@ -203,7 +208,14 @@ def test_awkward_text_stays_text_on_a_narrow_dark_screen(page, awkward_site, awk
     assert min(map(int, ink[4:-1].split(","))) > 128
 
 
+def test_the_overview_prints_without_its_forms(page, site):
+    page.goto(site)
+    settled(page)
+    text = printed(page)
+    assert ("mouse" in text, "How far to believe it" in text, "Filter" in text) == (True, True, False)
+
+
 def test_the_report_prints(page, mice, tmp_path):
     page.goto(mice.report(tmp_path / "report.html", top=1).as_uri())
-    printed = " ".join(sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf()))
-    assert all(text in printed for text in ("mouse", "Uses per million words", "wordtide train STUDY"))
+    whole = printed(page)
+    assert all(text in whole for text in ("mouse", "Uses per million words", "wordtide train STUDY"))

@@ -1,5 +1,6 @@
 """The explorer, the report and the chart all lead with meaning, and show no artefact as a finding."""
 
+import re
 from urllib.parse import urljoin
 
 import polars as pl
@@ -129,3 +130,34 @@ def test_groups_differ_and_neither_comes_first(own_mice):
         for phrase in ("came into", "Before", "times before", "After", "change point", "Timeline")
         if phrase in text
     ] == []
+
+
+def test_a_scan_says_when_a_word_turned_and_a_concept_gets_a_verdict(site):
+    periods = ["1900-1924", "1925-1949", "1950-1974", "1975-"]
+    assert "4 periods, 1900-1924 to 1975-" in said(page(f"{site}/part/summary", p=periods))
+    assert "mouse" in by_heading(page(f"{site}/part/changes", p=periods))[HEADS["usage"]]
+    verdict = said(page(f"{site}/part/verdict", w="mouse", p=periods))
+    assert re.match(
+        "Changed in use from 1950-1974 on. Before, it was used like .*times before 1950-1974", verdict
+    )
+    assert said(page(f"{site}/part/verdict", w="mouse|steamer")).startswith("Changed in use")
+
+
+def test_a_lopsided_warning_leads_to_a_control_that_every_page_and_the_report_keep(own_mice, own_site):
+    is_letter = (pl.col("year") % 10 < 2) == (pl.col("year") < 1950)
+    genre = pl.when(is_letter).then(pl.lit("letter")).otherwise(pl.lit("sermon"))
+    own_mice.add(metadata=own_mice.documents().frame.select("id", genre=genre))
+    (link,) = page(f"{own_site}/part/summary").xpath("//ul[@class='warnings']//a/@href")
+    assert link.endswith("control=genre")
+    before = own_mice.changes(words="mouse", control="genre")[0].count_from
+    assert before < own_mice.changes(words="mouse")[0].count_from
+    (onward,) = page(f"{own_site}/part/changes", control="genre").xpath("//th//a[text()='mouse']/@href")
+    assert f"Used {before} times" in said(page(urljoin(own_site, onward.replace("/word", "/part/verdict"))))
+    report = own_mice.report(control="genre", top=1, senses=False).read_text(encoding="utf-8")
+    assert (f"Used {before} times" in report, "report STUDY --control genre" in report) == (True, True)
+
+
+def test_the_rate_of_false_alarms_is_not_promised_where_texts_depend_on_each_other(site):
+    sound, hopeful = (said(page(f"{site}/part/summary", p=pair)) for pair in ([], ["1900-1903", "1950-1953"]))
+    assert ("5% of them" in sound, "5% of them" in hopeful) == (True, False)
+    assert "q is too hopeful" in hopeful

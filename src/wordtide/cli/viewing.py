@@ -20,6 +20,7 @@ def report(
     top: int = 10,
     senses: bool = True,
     unit: Unit = None,
+    control: list[str] | None = None,
     jobs: Jobs = None,
 ) -> None:
     """Write the findings, their evidence and the methods as one HTML file to read, mail or print.
@@ -34,8 +35,12 @@ def report(
         How many words get charts, neighbours and sentences. Default 10.
     senses
         Show their senses, as by default. The first time, that trains a model of contexts.
+    control
+        A column, or decade, of which each side is given the same mix, as in `changes`. May be repeated.
     """
-    path = wordtide.Study(study, jobs=jobs).report(output, periods=periods, top=top, senses=senses, unit=unit)
+    path = wordtide.Study(study, jobs=jobs).report(
+        output, periods=periods, top=top, senses=senses, unit=unit, control=control
+    )
     note(f"Wrote {path}")
 
 

@@ -22,6 +22,8 @@ class Address:
     """Words."""
     p: tuple[str, ...] = ()
     """Selections to use instead of the study's periods."""
+    control: tuple[str, ...] = ()
+    """Columns of which each side is given the same mix."""
     period: str = ""
     near: str = ""
     sense: int = 0
@@ -55,7 +57,7 @@ class Address:
                     f'"{name}" in the address may have {_MOST_PERIODS} values of {_LONGEST_VALUE} '
                     "characters. Shorten it."
                 )
-            if name in ("w", "p"):
+            if name in ("w", "p", "control"):
                 values[name] = tuple(dict.fromkeys(texts))
             elif texts:
                 values[name] = _number(name, texts[-1]) if name in _NUMBERS else texts[-1]
@@ -67,8 +69,8 @@ class Address:
         return _address(self.root + path, vars(self) | unsaid | changes)
 
     def afresh(self, path: str, **values: Any) -> str:
-        """The address of another view, which keeps only the chosen periods."""
-        return _address(self.root + path, values | {"p": self.p})
+        """The address of another view, which keeps only what is compared."""
+        return _address(self.root + path, values | {"p": self.p, "control": self.control})
 
     @property
     def offset(self) -> int:

@@ -74,4 +74,4 @@ def as_file(name: str, query: Address, study: Study, suffix: str) -> bytes:
 
 def report(query: Address, study: Study) -> bytes:
     with TemporaryDirectory() as folder:
-        return study.report(Path(folder, "report.html"), periods=query.p).read_bytes()
+        return study.report(Path(folder, "report.html"), periods=query.p, control=query.control).read_bytes()

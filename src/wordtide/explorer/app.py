@@ -133,7 +133,7 @@ class Explorer:
         return self.background.start((name, query, stated), partial(answers.as_html, name, query, self.study))
 
     def _report(self, query: Address) -> Future[bytes]:
-        key = "report", query.p, self._stated()
+        key = "report", query.p, query.control, self._stated()
         return self.background.start(key, partial(answers.report, query, self.study))
 
     def _page(

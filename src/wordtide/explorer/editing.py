@@ -59,7 +59,7 @@ def endpoint(edit: Edit, study: Study, root: str) -> Callable[[Request], Awaitab
                 )
         form = QueryParams(body)
         if onward := await run_in_threadpool(with_flags()(edit), study, form):
-            asked = Address(root=root, p=tuple(form.getlist("p")))
+            asked = Address(root=root, p=tuple(form.getlist("p")), control=tuple(form.getlist("control")))
             return RedirectResponse(asked.afresh(onward, w=tuple(form.getlist("w"))), 303)
         if request.headers.get("sec-fetch-dest") == "empty":
             return Response(status_code=204)

@@ -17,7 +17,7 @@ _LISTS = {"any": pl.lit(True), "judged": pl.col("judged").is_not_null()} | {
 
 
 def ranking(study: Study, query: Address) -> Answer:
-    result = study.changes(periods=query.p, all=True, neighbours=False)
+    result = study.changes(periods=query.p, control=query.control, all=True, neighbours=False)
     return Answer(result.frame, result.facts)
 
 
@@ -57,7 +57,7 @@ def scatter(study: Study, query: Address) -> Answer:
 
 def verdicts(study: Study, query: Address, terms: list[Term]) -> Answer:
     """With each word's uses `within` the periods and `outside` them, which explain why one was not tested."""
-    result = study.changes(periods=query.p, words=terms)
+    result = study.changes(periods=query.p, control=query.control, words=terms)
     uses = (
         study.frequency(terms, periods=periods).frame.group_by("word").agg(pl.sum("count").alias(name))
         for name, periods in (("within", study.periods(query.p)), ("outside", "all"))

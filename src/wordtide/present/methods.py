@@ -143,8 +143,7 @@ def commands(
         *([["documents", "STUDY", *verdicts]] if verdicts else []),
         ["train", "STUDY", *training],
         ["changes", "STUDY", *comparing, *controlling, *encoder],
-        # The report takes no control, so it would show other findings.
-        *([] if controls else [["report", "STUDY", *comparing]]),
+        ["report", "STUDY", *comparing, *controlling],
     ]
     return [shlex.join(["wordtide", *line]) for line in lines]
 

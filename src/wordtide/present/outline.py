@@ -11,7 +11,7 @@ from wordtide.facts import (
     Findings,
     Note,
     Scope,
-    SecondReading,
+    Unit,
     fact_in,
     facts_in,
     written,
@@ -52,7 +52,7 @@ class Outline:
 
     def __init__(self, ranking: pl.DataFrame, notes: Sequence[Note]) -> None:
         self.rows = under_heads(ranking)
-        self.scope, self.second_reading = fact_in(notes, Scope), fact_in(notes, SecondReading)
+        self.scope = fact_in(notes, Scope)
         self.headings = headings(self.scope)
         self.tested = ranking["score"].count()
         self.counts = dict.fromkeys(HEADS, 0) | dict(self.rows.group_by("head").len().rows())
@@ -64,6 +64,10 @@ class Outline:
             .rows()
         )
         self.warnings = facts_in(notes, Caution)
+        unit = fact_in(notes, Unit)
+        self.is_q_sound = unit is None or unit.is_independent
+        if unit and unit.caveat:
+            self.warnings.insert(0, Caution(unit.caveat))
         self.remarks = [
             *(self.scope.remarks if self.scope else ()),
             *written(note for note in notes if not isinstance(note, Caution | Scope | Findings)),

@@ -55,10 +55,17 @@ class Entry:
 
 
 def write_report(
-    study: Study, path: Path, selections: Sequence[str], *, top: int, senses: bool, unit: str | None
+    study: Study,
+    path: Path,
+    selections: Sequence[str],
+    *,
+    top: int,
+    senses: bool,
+    unit: str | None,
+    control: Sequence[str],
 ) -> None:
     path = file_to_write(path, (".html", ".htm"))
-    ranking = study.changes(periods=selections, all=True, unit=unit, neighbours=False)
+    ranking = study.changes(periods=selections, all=True, unit=unit, control=control, neighbours=False)
     periods, sizes = study.periods(selections), study.stats("period", periods=selections)
     outline = Outline(ranking.frame, ranking.facts + sizes.facts)
     catalogue, verdicts = study.documents().frame, study.judge().frame
@@ -86,8 +93,12 @@ def write_report(
             entries=list(_entries(study, detailed, selections, senses, unit, draw)),
             attestations=_attestations(study, shown, periods),
             methods=study.methods(ranking),
-            commands=study.commands(selections, unit=unit),
-            options=[*study.options(), ("changes", "--unit", unit or "not given")],
+            commands=study.commands(selections, unit=unit, control=control),
+            options=[
+                *study.options(),
+                ("changes", "--unit", unit or "not given"),
+                ("changes", "--control", ", ".join(control) or "not given"),
+            ],
             private=_without_folders,
             **_holdings(catalogue),
         )

@@ -29,6 +29,7 @@ class ViewingMethods(StudyBase):
         top: Annotated[int, Range(0, 100)] = 10,
         senses: bool = True,
         unit: str | None = None,
+        control: str | Iterable[str] | None = None,
     ) -> Path:
         """Write the findings as one HTML file, and give its path.
 
@@ -39,6 +40,7 @@ class ViewingMethods(StudyBase):
         top : how many words get charts, neighbours and sentences
         senses : also show their senses, which the first time trains a model of contexts
         unit : the column whose values each get one vote; by default the author, else the document
+        control : columns of which each side is given the same mix, as for `changes`
 
         >>> study.report("findings.html", top=1, senses=False)
         """
@@ -47,7 +49,7 @@ class ViewingMethods(StudyBase):
         target = self.folder / "report.html" if path is None else Path(path).expanduser()
         selections = labels(compare) + labels(periods)
         study: Any = self  # Only Study derives from this class.
-        write_report(study, target, selections, top=top, senses=senses, unit=unit)
+        write_report(study, target, selections, top=top, senses=senses, unit=unit, control=flat([control]))
         return target
 
     def with_neighbours(self, rows: pl.DataFrame, *selections: Selections) -> pl.DataFrame:
