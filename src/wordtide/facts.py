@@ -7,6 +7,7 @@ Its fields hold numbers, strings, and tuples of those. `fact_in` finds it again,
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
@@ -128,8 +129,10 @@ class SecondReading(Fact):
     promoted: int
 
     def __str__(self) -> str:
+        # The report quotes this, and tells nothing of the user's folders.
+        name = Path(self.model).name if Path(self.model).is_absolute() else self.model
         text = (
-            f"{self.model} read the {self.read:,} leading candidates. It finds a change of sense in {self.sense:,}, "
+            f"{name} read the {self.read:,} leading candidates. It finds a change of sense in {self.sense:,}, "
             f"and only one of topic in {self.topic:,}."
         )
         return (
@@ -268,6 +271,7 @@ class Lopsided(Caution):
     """The sides differ in their mix of a column's values."""
 
     column: str
+    can_be_controlled: bool = True
 
 
 Note = str | Fact

@@ -1,5 +1,6 @@
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import invented
@@ -11,6 +12,8 @@ from scipy.spatial.distance import pdist
 
 from wordtide import Study
 from wordtide.analysis.vectors.wordmap import flattened, word_map
+from wordtide.corpus.manifest import load_manifest
+from wordtide.facts import SecondReading
 from wordtide.options import TrainOptions
 
 
@@ -123,6 +126,15 @@ def test_it_names_its_sources_its_tables_every_option_and_the_verdicts(study, tm
     ] == []
     assert "--text-column speech" in page.find(".//pre").text
     assert "mouserealA <device>." in verdicts
+
+
+def test_it_does_not_tell_where_an_encoder_lies(own_mice, tmp_path):
+    model = str(tmp_path / "my-encoder")
+    result = own_mice.changes()
+    result.facts.append(SecondReading(model=model, read=1, sense=1, topic=0, promoted=0))
+    replace(load_manifest(own_mice.folder), encoder=model).save(own_mice.folder)
+    told = " ".join([own_mice.methods(result), *own_mice.commands()])
+    assert ("my-encoder read" in told, "--model MODEL" in told, str(tmp_path) in told) == (True, True, False)
 
 
 def test_another_ending_is_refused(mice, run, tmp_path):

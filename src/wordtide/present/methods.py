@@ -4,6 +4,7 @@ import platform
 import shlex
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 
 import polars as pl
 
@@ -137,7 +138,8 @@ def commands(
     verdicts += [f"--redate={name}={date}" for name, date in manifest.redated.items()]
     comparing = [*selections, "--unit", unit] if unit else selections
     controlling = [part for column in controls for part in ("--control", column)]
-    encoder = ["--model", manifest.encoder] if manifest.encoder else []
+    model = "MODEL" if Path(manifest.encoder or "").is_absolute() else manifest.encoder
+    encoder = ["--model", model] if model else []
     lines = [
         *(["add", "STUDY", *texts, *adding, *flags(manifest.intake)] for texts in _inputs(inquiry)),
         *([["documents", "STUDY", *verdicts]] if verdicts else []),

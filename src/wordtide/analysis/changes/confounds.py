@@ -104,7 +104,8 @@ def _uneven(periods: Sequence[Period], column: str) -> tuple[float, Caution] | N
     if len(values) * 2 > shares["documents"].sum() or _restates(periods, column, values):
         return None
     widest, remedy = None, f'To compare like with like, run changes with --control "{column}".'
-    if not (shares.group_by("value").len()["len"] == len(periods)).any():
+    is_shared = (shares.group_by("value").len()["len"] == len(periods)).any()
+    if not is_shared:
         remedy = (
             f"No {column} is found throughout, so these texts cannot rule that out. Add some that share one."
         )
@@ -119,5 +120,5 @@ def _uneven(periods: Sequence[Period], column: str) -> tuple[float, Caution] | N
                 f'Lopsided by {column}: "{value}" is {held[most]:.0%} of {most} but {held[least]:.0%} of '
                 f"{least}. A difference may come from that."
             )
-            widest = gap, Lopsided(problem, remedy, column=column)
+            widest = gap, Lopsided(problem, remedy, column=column, can_be_controlled=is_shared)
     return widest
