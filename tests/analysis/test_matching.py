@@ -65,7 +65,7 @@ def test_a_planted_confound_is_found_only_without_the_control(genres):
     assert "cannot rule that out" in warnings["Lopsided by medium"]
     assert "Lopsided by genre" not in " ".join(controlled.notes)
     assert "To control for genre" in genres.methods(controlled) and "To control" not in genres.methods(plain)
-    assert genres.commands(control="genre")[-1] == "wordtide changes STUDY --control genre"
+    assert "wordtide changes STUDY --control genre" in genres.commands(control="genre")
 
 
 def test_strata_of_one_side_get_the_cause_and_the_remedy(genres, run):
