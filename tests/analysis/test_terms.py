@@ -93,6 +93,12 @@ def test_neighbours_and_the_map_take_them_too(runners):
     assert runners.map("grey runner")["period"][:2] == invented.PERIODS
 
 
+def test_a_concept_of_dropped_stop_words_says_so(own_mice):
+    own_mice.train(drop_stop_words=True)
+    result = own_mice.timeline("the mouse", "the|of")
+    assert set(result["word"]) == {"the mouse"} and "stop word" in result.warnings[0].problem
+
+
 @given(st.lists(st.floats(1e-6, 1), min_size=1, max_size=30), st.floats(1e-6, 1))
 def test_a_further_q_is_about_that_of_the_whole_family(others, p):
     exact = stats.false_discovery_control([*others, p])[-1]

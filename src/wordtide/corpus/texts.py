@@ -60,6 +60,14 @@ class Texts:
             return True
         return " " in label and label not in self.corpus.vocabulary(self.plan.wording)["word"]
 
+    def is_dropped(self, label: str) -> bool:
+        """Whether it holds only stop words that the study drops, so that no number of uses gives it a vector."""
+        return all(
+            word in self.lexicon.stop_words
+            for member in self.term(label).members
+            for word in member.split(" ")
+        )
+
     def words(
         self, queries: Iterable[Asked], also: Callable[[str], bool] = lambda _: False
     ) -> tuple[list[str], list[Note]]:

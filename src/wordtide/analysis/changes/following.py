@@ -8,7 +8,7 @@ import numpy as np
 
 from wordtide.analysis.changes.evidence import evidence, timelines
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.vectors.neighbours import is_stop_word, no_vector
+from wordtide.analysis.vectors.neighbours import no_vector
 from wordtide.analysis.words.forms import members_notes
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.intervals import Dates
@@ -116,7 +116,7 @@ class Following:
         whole = Period("these periods", Period.joined(self.periods).documents)
         for counts in frequency(texts, words, [whole]).partition_by("word"):
             word = counts["word"][0]
-            if counts["count"][0] < needed or is_stop_word(texts, word):
+            if counts["count"][0] < needed or texts.is_dropped(word):
                 words.remove(word)
                 notes.append(no_vector(texts, counts))
         if not words:

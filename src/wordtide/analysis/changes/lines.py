@@ -81,7 +81,7 @@ class Split:
         """`group` follows `period`, and a group without figures is left out. Without groups, so are the gaps."""
         if not self.column:
             return table.drop("group", *GAPS, strict=False)
-        has_figures = pl.col("low").is_not_null().any()
+        has_figures = pl.coalesce("low", "gap").is_not_null().any()
         table = table.filter(has_figures.over("group") | ~has_figures)
         before = table.columns[: table.get_column_index("period") + 1]
         return table.select(*before, "group", pl.exclude(*before, "group"))
@@ -120,7 +120,7 @@ def tabulated(
         moved = {
             group: c for group, c, trend in zip(split.names, line.curves, own_trends, strict=True) if trend
         }
-        leads += leaders(line.name, moved, labels) if split.column else []
+        leads += leaders(line.name, moved, labels) if len(split.names) > 1 else []
     table = pl.concat(tables).fill_nan(None).with_columns(pl.col("trend").replace("", None))
     names = [split.named(line.name, group) for line in lines for group in split.names]
     notes: list[Note] = [Grouping(column=split.column, gaps_from=split.names[0])] if split.column else []

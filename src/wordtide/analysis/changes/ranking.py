@@ -13,7 +13,7 @@ from wordtide.analysis.changes.kinds import word_kinds
 from wordtide.analysis.changes.matching import matched
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors import procrustes, second_order
-from wordtide.analysis.vectors.neighbours import is_stop_word, no_vector
+from wordtide.analysis.vectors.neighbours import no_vector
 from wordtide.analysis.words.forms import members_notes
 from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.judgements import judgements
@@ -230,7 +230,11 @@ def _listed(
     scored = set(table["word"])
     words, notes = inquiry.texts.words(queries, also=scored.__contains__)
     rows = [table.filter(pl.col("word").is_in(words))]
-    compounds = [word for word in words if word not in scored and inquiry.texts.is_compound(word)]
+    compounds = [
+        word
+        for word in words
+        if word not in scored and inquiry.texts.is_compound(word) and not inquiry.texts.is_dropped(word)
+    ]
     if compounds and measure not in VECTOR_MEASURES:
         rows.append(tested_terms(inquiry, periods, unit, table, compounds))
         scored.update(rows[-1]["word"])
@@ -244,7 +248,7 @@ def _listed(
             if word in compounds and measure in VECTOR_MEASURES:
                 problem = f'--measure {measure} scores only single words, and "{word}" is none.'
                 notes.append(Caution(problem, "The default measure takes concepts and phrases.", word))
-            elif len(scarce) or is_stop_word(inquiry.texts, word):
+            elif len(scarce) or inquiry.texts.is_dropped(word):
                 notes.append(no_vector(inquiry.texts, scarce if len(scarce) else counts))
             else:
                 problem = f'"{word}" is used by too few authors or texts to be scored.'

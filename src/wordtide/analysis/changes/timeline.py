@@ -171,7 +171,7 @@ class _Lines:
         arrays = dict(zip((*_FIGURES, *GAPS), (*figures, *self._gaps()), strict=True))
         arrays |= {"turned": turns, "is_baseline": is_baseline}
         table = pl.DataFrame(cells | {name: array.ravel() for name, array in arrays.items()}).fill_nan(None)
-        return Answer(table, [*self._leaders(joint, turns)] if self._split.column else [])
+        return Answer(table, [*self._leaders(joint, turns)] if self._groups > 1 else [])
 
     def _shown(self, runs: Runs) -> Runs:
         return runs.take(runs.period < self._shape[1])

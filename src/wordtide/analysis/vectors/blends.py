@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 import numpy as np
 import polars as pl
@@ -48,7 +49,7 @@ class Blend:
 def blends(texts: Texts, model: Model, period: Period, words: Sequence[str]) -> dict[str, Blend]:
     """For those of the words that are concepts or phrases, and have as many uses as a word would need."""
     found = {}
-    for word in filter(texts.is_compound, words):
+    for word in filterfalse(texts.is_dropped, filter(texts.is_compound, words)):
         if period.imported:
             rows = [model.index[member] for member in texts.term(word).members if member in model.index]
             blend = Blend(dict.fromkeys(rows, 1), {}, 0, rows)

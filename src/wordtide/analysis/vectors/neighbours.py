@@ -136,15 +136,10 @@ def glossed(table: pl.DataFrame, glosses: list[tuple[str, str]]) -> pl.DataFrame
     return table.with_columns(gloss=pl.coalesce(found))
 
 
-def is_stop_word(texts: Texts, word: str) -> bool:
-    """Whether it is one that the study drops, so that no number of uses gives it a vector."""
-    return word in texts.lexicon.stop_words
-
-
 def no_vector(texts: Texts, counts: pl.DataFrame) -> Caution:
     """Why one word has no vector in some periods, given its counts there, and the remedy."""
     word, needed = counts["word"][0], texts.plan.training.min_count
-    if is_stop_word(texts, word):
+    if texts.is_dropped(word):
         return Caution(
             f'"{word}" has no vector, since it is a stop word.', "Train with --no-drop-stop-words.", word
         )

@@ -49,7 +49,7 @@ def axis(frame: pl.DataFrame, width: int) -> Spec:
     )
     middle = {"data": {"values": [{}]}, "mark": {"type": "rule", "color": style.MUTED}}
     lines = {"encoding": spec.pop("encoding"), "layer": spec["layer"]}
-    return spec | {"layer": [middle | {"encoding": {"y": {"datum": 0, "type": "quantitative"}}}, lines]}
+    return spec | {"layer": [middle | {"encoding": {"y": {"datum": 0, "axis": {"grid": True}}}}, lines]}
 
 
 def senses(frame: pl.DataFrame, width: int) -> Spec:
