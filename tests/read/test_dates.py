@@ -121,3 +121,26 @@ def test_names(name, years):
 def test_a_count_of_milliseconds_is_not_a_year():
     assert parse_date("1512011234567") is None
     assert parse_date("15120112345600") == parse_date("1512")
+
+
+@pytest.mark.parametrize(
+    ("years", "spellings"),
+    [
+        (
+            (1800, 1899),
+            "XIXe siècle; XIXème s.; 2e moitié du 19e siècle; siglo XIX; s. XIX; sec. XIX; 19e eeuw",
+        ),
+        ((1800, 1899), "XIX век; ХIХ в.; 20-х годов XIX века; II poł. XIX w.; século XIX; 19世纪"),
+        ((1700, 1899), "fin XVIIIe - début XIXe siècle; XVIII i XIX wiek; XVIII-XIX вв."),
+        ((1930, 1939), "années 1930; década de 1930; anni 1930; lata 1930; 1930-е; 1930-х гг.; 1930年代"),
+        ((1930, 1935), "années 1930-1935; años 1930-35; с 1930 до 1935"),
+        ((1930, 1930), "año 1930; 1930 г.; prima edizione 1930; Washington, D.C. 12 March 1930"),
+        ((-1200, -1200), "1200 av. J.-C.; 1200 a. de C.; 1200 г. до н. э.; 1200 p.n.e.; 公元前1200年"),
+        ((-100, -1), "Ier siècle av. J.-C.; I в. до н. э.; siglo I a. C."),
+        ((-27, 14), "27 av. J.-C. - 14 apr. J.-C.; 27 a.C. - 14 d.C.; 27 до н.э. - 14 н.э."),
+        (None, "avant 1850; [après 1850]; antes de 1850; dopo il 1850; до 1917; не ранее 1917; s. d."),
+    ],
+)
+def test_centuries_decades_and_eras_in_other_languages(years, spellings):
+    for written in spellings.split("; "):
+        assert parse_date(written) == (years and Years(*years)), written

@@ -156,3 +156,8 @@ def test_days_reach_the_catalogue_and_survive_an_export(tmp_path):
     for documents in (study.documents(), again.documents()):
         assert dict(zip(documents["id"], documents["date_from"], strict=True)) == expected
         assert documents["date_to"] == documents["date_from"]
+
+
+def test_six_figures_are_a_month_only_if_the_whole_column_reads_so():
+    assert days(["199705", "190506"])[0] == ["1997-05", "1905-06"]
+    assert stated_dates(pl.Series(["150305", "281299"]), "", []).count() == 0

@@ -14,21 +14,30 @@ def _keys(words: str) -> tuple[str, ...]:
 # Best first, as column_key spells them.
 TEXT_COLUMNS = _keys(
     "text fulltext texts content contents body selftext speech transcript transcription tweet sentence paragraph "
-    "rawtext plaintext documenttext articletext speechtext κειμενο innehall inhalt volltext textus"
+    "rawtext plaintext documenttext articletext speechtext κειμενο innehall inhalt volltext textus "
+    "texte contenu discours texto contenido conteudo discurso testo contenuto discorso tekst inhoud tresc текст "
+    "正文 文本 本文 النص متن טקסט"
 )
 ID_COLUMNS = _keys("id docid documentid textid identifier speechid articleid tweetid")
-FILE_COLUMNS = _keys("file filename filepath path text# fil filnamn datei dateiname αρχειο")
-AUTHOR_COLUMNS = _keys(
-    "author authors authorname creator dccreator writer συγγραφεας forfattare autor verfasser auctor auteur speaker"
+FILE_COLUMNS = _keys(
+    "file filename filepath path text# fil filnamn datei dateiname αρχειο fichier archivo фаил"
 )
-TRANSLATOR_COLUMNS = _keys("translator translators translatedby μεταφραστης μεταφραση oversattare ubersetzer")
+AUTHOR_COLUMNS = _keys(
+    "author authors authorname creator dccreator writer συγγραφεας forfattare autor verfasser auctor auteur speaker "
+    "speakername autore автор orateur orador oratore redner spreker 作者 著者"
+)
+TRANSLATOR_COLUMNS = _keys(
+    "translator translators translatedby μεταφραστης μεταφραση oversattare ubersetzer "
+    "traducteur traductor traduttore tradutor vertaler переводчик"
+)
 _DATE_COLUMNS = _keys(
     "yearwritten datewritten written composed originalyear originaldate originalpublication firstpublished "
     "year date publishedyear publicationyear yearpublished pubyear yearofpublication publicationdate "
     "publisheddate datepublished pubdate dateofpublication published dcdate "
     "ar artal datum utgivningsar tryckar jahr erscheinungsjahr ετος ετοςεκδοσης ημερομηνια χρονολογια "
     "χρονια annus anno annee ano fecha jaar vuosi dato год дата datering "
-    "entstehungsjahr"
+    "entstehungsjahr datedepublication anneedepublication fechadepublicacion anodepublicacion rok годиздания "
+    "年份 日期 年"
 )
 _RANGE_COLUMNS = (
     ("yearfrom", "yearto"),
@@ -39,7 +48,7 @@ _RANGE_COLUMNS = (
     ("startdate", "enddate"),
     ("notbefore", "notafter"),
 )
-YEAR_COLUMNS = _keys("year ar artal jahr ετος annee ano anno jaar vuosi год")
+YEAR_COLUMNS = _keys("year ar artal jahr ετος annee ano anno jaar vuosi год rok 年份 年")
 _MONTH_COLUMNS = _keys("month manad monat μηνας mois mes mese maand месяц")
 _DAY_COLUMNS = _keys("day dag tag ημερα jour dia giorno день")
 _DATE_WORD = re.compile(

@@ -18,8 +18,14 @@ class Years:
     last: int
 
 
-BC = r"(?:b\.? ?c\.?(?: ?e\.?)?|π\.? ?χ\.?|f\.? ?kr\.?|v\.? ?chr\.?|a\.? ?c(?:hr)?\.?(?: ?n\.?)?)(?![^\W\d])"
+BC = (
+    r"(?:b\.? ?c\.?(?: ?e\.?)?|π\.? ?χ\.?|f\.? ?kr\.?|v\.? ?chr\.?|a\.? ?c(?:hr)?\.?(?: ?n\.?)?"
+    r"|av(?:\.|ant)? ?j\.?[- ]?c\.?|a(?:\.|ntes)? ?de c(?:risto)?\.?|avanti cristo|(?:r\. ?)?p\.? ?n\.? ?e\.?"
+    r"|(?:(?:гг?\.?|год\w?) ?)?до (?:н\.? ?э\.?|нашеи эры|р\.? ?х\.?))(?![^\W\d])"
+)
 _AD = r"(?:a\.? ?d\.?|c\.? ?e\.?|μ\.? ?χ\.?|e\.? ?kr\.?|n\.? ?chr\.?|p\.? ?c(?:hr)?\.?(?: ?n\.?)?)(?![^\W\d])"
+# These only follow their year: in "Washington, D.C. 12 March" the same letters are no era.
+_AD_AFTER = r"(?:apr?(?:\.|es)? ?j\.?[- ]?c|d\.? ?(?:de )?c|(?:гг?\.? ?)?н\.? ?э|(?:r\. ?)?n\. ?e)\b"
 TO = r" ?(?:[-–/]|\.\.|to|and|or|till|bis|εως) ?"
 _ABOUT = r"(?:c|ca|circa|about|around|approx|um|omkring|περ|περιπου|anno|between|from)\b\.?"
 _MONTH = (
@@ -27,10 +33,22 @@ _MONTH = (
     r"|ιαν|φεβ|μα[ρι]|απρ|ιου|αυγ|σεπ|οκτ|νοε|δεκ)[^\W\d]*"
 )
 _CENTURY = (
-    r"(?<![^\W\d])(?:centur(?:y|ies)|cent|jahrhunderts?|jhd?t?|αιων\w*|αι|saec\w*|arhundradet)\b"
-    r"|(?<=st|nd|rd|th) ?c\b"
+    r"(?<![^\W\d])(?:centur(?:y|ies)|cent|jahrhunderts?|jhd?t?|αιων\w*|αι|saec\w*|arhundradet"
+    r"|siecles?|siglos?|seculos?|secol[oi]|eeuw|wiek\w*|век\w*)\b|世[纪紀]"
+    r"|(?<=st|nd|rd|th) ?c\b|\b(?:ss?|sec)\. ?[ivx]+\b|[ivxх\d](?:e|eme|er)? (?:s|sec|w|вв?)\b\.?(?! ?[^\W\dд])"
 )
-_OPEN_ENDED = r"[<>]|\b(?:before|after|pre|post|ante|fore|efter|vor|nach|πριν|μετα)\b"
+_PART_OF_CENTURY = (
+    r"\w+ (?:half|quarter|third)|\b(?:\d\S{0,3}|ii?) (?:halfte|moitie|quart|tiers|mitad|cuarto|tercio|meta|helft"
+    r"|po[lł]|пол|четв|треть)|(?<=[ivx]) i(?= [ivx])"
+)
+_DECADE_BEFORE = r"\b(?:annees|anos|anni|jaren|lata|decada del?) $"
+_DECADE_AFTER = r"['’]?(?:ie)?s\b|-?er\b|[- ]?tal|-?(?:ы?[ех]|ые)\b| ?年代"
+_OPEN_ENDED = (
+    r"[<>]|\b(?:before|after|pre|post|ante|fore|efter|vor|nach|πριν|μετα)\b"
+    # Further on, these words may be part of an era or a range.
+    r"|^\W*(?:pas |no |non |nie |не )?(?:avant|apres|antes|despues|depois|prima del|dopo|voor|na|przed|po|до|после"
+    r"|ранее|позднее)\b"
+)
 _MONTH_AND_DAY = r"(?:0[0-9]|1[0-2])(?:[0-2][0-9]|3[01])"
 CLOCK = r"[tT ]\d\d?:\d\d[\d:.,]* ?(?i:[ap]\.?m\b\.?)? ?(?i:z\b|(?:utc|gmt)? ?[+-](?:\d\d:?\d\d|\d\d$))?"
 _TIME = rf"{CLOCK}|(?<=\d{{4}}-\d\d-\d\d)[t ]\d{{4}}(?:\d\d)?z?$"
@@ -76,6 +94,7 @@ def date_text(value: object) -> str:
     text = re.sub("[−‐‑]", "-", plain(text)).replace("—", "–")
     if not text.isascii():
         text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+        text = re.sub(r"(?:公元|[紀纪]元)前 ?(\d+) ?(?:年|(世[纪紀]))", r"\1\2 bc ", text)
     if re.search(_OPEN_ENDED, text):
         return ""
     text = re.sub(rf"{_TIME}|{COUNTER.removeprefix('(?i)')}", " ", text)
@@ -142,7 +161,12 @@ def _centuries(text: str) -> list[int] | None:
     """The 19th century is 1800-1899, so that it fits the period that people type."""
     if not re.search(_CENTURY, text) or re.search(r"\d{3}", text):
         return None
-    text = re.sub(r"(?:\w+ (?:half|quarter|third)|\d\. halfte)", "", text)
+    text = re.sub(_PART_OF_CENTURY, "", text)
+    # Russians often type Roman numerals with their own letter х.
+    text = re.sub(r"(?<!\d-)\b[ivxх]+\b", lambda numeral: numeral[0].replace("х", "x"), text)
+    text = re.sub(r"\b([ivx]+)(?:e|eme|er|o)\b", r"\1", text)
+    if re.search(r"\b[ivx]{2,}\b", text):
+        text = re.sub(r"\d", "", text)  # Beside such a numeral, a figure names a part of the century.
     years: list[int] = []
     for found in re.finditer(r"\d+|twenty-first|[a-z]+", text):
         word = found[0]
@@ -161,7 +185,7 @@ def _with_era(text: str) -> list[int] | None:
     text = text.replace("?", "")
     years: list[int] = []
     number = r"(?<!\d)(\d{1,4})(s?)"
-    for era, sign in ((BC, -1), (_AD, 1)):
+    for era, sign in ((BC, -1), (_AD, 1), (_AD_AFTER, 1)):
         for start, _, end, decade in re.findall(rf"(?:{number}{TO})?{number} ?{era}", text):
             years += [sign * int(year) for year in (start, end) if year]
             years += [sign * (int(end) + 9)] if decade else []
@@ -185,13 +209,20 @@ def _in_full(text: str) -> list[int] | None:
         years.append(year)
         if year % 100 == 0 and re.match("[- ]?tal", rest):
             years.append(year + 99)
-        elif year % 10 == 0 and (re.match(r"['’]?(?:ie)?s\b|-?er\b|[- ]?tal", rest) or "δεκαετ" in text):
+        elif year % 10 == 0 and _is_decade(text[: found.start()], rest):
             years.append(year + 9)
         elif short := re.match(r" ?([-–/]) ?(\d\d?)(?![\d/.-])", rest):
             end = _completed(year, int(short[2])) if len(short[2]) == 2 else year // 10 * 10 + int(short[2])
             is_month = 1 <= int(short[2]) <= 12 and (short[1] == "-" or (short[1] == "/" and end != year + 1))
             years += [end] if not is_month and year < end < year + 60 else []
     return years or None
+
+
+def _is_decade(before: str, after: str) -> bool:
+    """By the words on either side of a round year."""
+    if re.match(_DECADE_AFTER, after) or "δεκαετ" in before + after:
+        return True
+    return bool(re.search(_DECADE_BEFORE, before)) and not re.match(rf"{TO}\d", after)
 
 
 def _early(text: str) -> list[int] | None:

@@ -53,7 +53,7 @@ def stated_dates(
     if (days := counts_as_days(written, numbers, date_format, where, notes)) is None:
         days = written = written.filter(numbers.is_null())
         numbers = numbers.clear(len(written))
-    days = _with_split_years(days)
+    days = _with_split_years(_with_months_apart(days))
     dates = parse_each(days, partial(parse_span, day_first=_is_day_first(days, date_format, where, notes)))
     if len(failed := written.filter(dates.is_null())):
         count = values.is_in(failed.implode()).sum()
@@ -71,6 +71,12 @@ def stated_dates(
         dates = only_where(numbers.ne_missing(-1), dates)  # Catalogues write -1 for an unknown year.
     known = pl.DataFrame({"value": written, "date": dates})
     return values.to_frame("value").join(known, on="value", how="left", maintain_order="left")["date"]
+
+
+def _with_months_apart(values: pl.Series) -> pl.Series:
+    """199705 is May 1997 if the whole column reads so. Alone, six figures could be a day, a month and a short year."""
+    pattern = r"^((?:1[4-9]|20)[0-9]{2})(0[1-9]|1[0-2])(?:\.0)?$"
+    return values.str.replace(pattern, "${2}/${1}") if values.str.contains(pattern).all() else values
 
 
 def _with_split_years(values: pl.Series) -> pl.Series:
