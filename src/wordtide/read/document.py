@@ -18,6 +18,16 @@ def merged(spans: Iterable[tuple[int, int]]) -> Spans:
     return tuple(apart)
 
 
+def spans_of(passages: Iterable[str], text: str) -> Spans:
+    """Where these passages, which are in order, stand in a text."""
+    spans, done = [], 0
+    for passage in passages:
+        if (start := text.find(passage, done)) >= 0:
+            done = start + len(passage)
+            spans.append((start, done))
+    return merged(spans)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Document:
     """One text, with what is known about it."""

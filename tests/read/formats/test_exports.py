@@ -115,3 +115,26 @@ def test_a_web_archive_gives_its_pages(read, save):
 def test_a_cut_web_archive_keeps_the_pages_before_the_cut(read, lost):
     salt, _, rest = read(CRAWL[:-lost])
     assert (salt.text, "cut short" in rest.problem) == ("Salt", True)
+
+
+def test_a_wet_file_gives_its_extracted_text(read):
+    text = "Café by the harbour.\nSalt <b> road."
+    record = (
+        "WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: https://example.org/a\r\n"
+        "WARC-Date: 2019-05-06T07:08:09Z\r\nContent-Type: text/plain\r\n"
+        f"Content-Length: {len(text.encode())}\r\n\r\n{text}\r\n\r\n"
+    )
+    pages = read(gzip.compress(record.encode()) * 2)
+    assert [(page.text, page.date, page.metadata["site"]) for page in pages] == [
+        (text, "2019-05-06", "example.org")
+    ] * 2
+
+
+def test_an_arc_file_gives_its_pages(read):
+    about = "1 0 Test\nURL IP-address Archive-date Content-type Archive-length\n\n"
+    reply = "HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<script>x()</script><p>Salt road"
+    (page,) = read(
+        f"filedesc://a.arc 0.0.0.0 19970203040506 text/plain {len(about)}\n{about}\n"
+        f"http://example.org/ 192.0.2.1 19970204050607 text/html {len(reply)}\n{reply}\n"
+    )
+    assert (page.text, page.date) == ("Salt road", "1997-02-04")

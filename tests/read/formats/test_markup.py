@@ -194,3 +194,14 @@ def test_a_corpus_header_that_lists_many_sources_speaks_for_none(read):
         f"<teiCorpus><teiHeader><sourceDesc>{sources}</sourceDesc></teiHeader><TEI><text>a</text></TEI></teiCorpus>"
     )
     assert (text.date, text.metadata) == (None, {})
+
+
+@pytest.mark.parametrize("wrapper", ["", "<p>*** START OF THE PROJECT GUTENBERG EBOOK SALT ***</p>"])
+def test_a_transcribers_note_in_html_stays_and_is_marked(read, wrapper):
+    (page,) = read(
+        f"<html><body>{wrapper}<p>The salt road.</p><div class='transnote'><p>Spelling is unchanged.</p>"
+        "<p>One page is torn.</p></div><p>The harbour.</p></body></html>"
+    )
+    note = "Spelling is unchanged.\n\nOne page is torn."
+    assert page.text == f"The salt road.\n\n{note}\n\nThe harbour."
+    assert [page.text[start:end] for start, end in page.notices] == [note]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from urllib.parse import unquote
 
 from wordtide.errors import InputError
-from wordtide.read.document import Document
+from wordtide.read.document import Document, spans_of
 from wordtide.read.formats import flow, html
 from wordtide.read.formats.header import edition_apart, filled, own_and_released, person
 from wordtide.read.formats.markup import Element, parse, words_of
@@ -27,14 +27,18 @@ def document(package: Package) -> Document:
     if any(unquote(reference.get("URI", "")) in chapters for reference in locked):
         raise InputError("The EPUB is encrypted for copy protection (DRM). Add a copy without it.")
     texts, repairs = [], [f"chapter {name} is missing" for name in chapters if name not in package]
+    notes: list[str] = []
     for root in (_chapter(package.read(name)) for name in chapters if name in package):
         texts.append(html.text_of(root))
+        notes += html.notes_of(root)
         repairs += flow.lost_entities(root)
     dates = list(opf.iter("{*}date"))
     own, released = own_and_released(map(words_of, dates))
     original = next((words_of(date) for date in dates if "original" in date.get(f"{OPF}event", "")), None)
+    text = "\n\n".join(filter(None, texts))
     book = Document(
-        text="\n\n".join(filter(None, texts)),
+        text=text,
+        notices=spans_of(notes, text),
         date=original or own,
         metadata=filled({"title": words_of(opf.find(".//{*}title")), **_people(opf), "released": released}),
         repairs=tuple(repairs),

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from wordtide.read.document import Document
+from wordtide.read.document import Document, merged, spans_of
 from wordtide.read.formats.transcribers import notes_in
 
 HEAD = 30_000
@@ -45,7 +45,8 @@ def strip(document: Document) -> Document:
         header, text, footer = "", f"{text}\n\n{more[1]}", more[2]
     is_wrapped = bool(header or footer)
     body = LICENCE.sub("", text).strip("\n") if is_wrapped else text
-    notes = notes_in(body, is_ebook=is_wrapped)
+    in_markup = spans_of((document.text[start:end] for start, end in document.notices), body)
+    notes = merged([*in_markup, *notes_in(body, is_ebook=is_wrapped)])
     if not (is_wrapped or notes):
         return document
     repairs = ["Gutenberg header or footer removed"] if is_wrapped else []

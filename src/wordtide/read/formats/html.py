@@ -8,7 +8,7 @@ from lxml import etree
 
 from wordtide.errors import InputError
 from wordtide.read.decoding import decode
-from wordtide.read.document import Document
+from wordtide.read.document import Document, spans_of
 from wordtide.read.formats import flow
 from wordtide.read.formats.header import filled, own_and_released, person
 from wordtide.read.formats.limits import MAX_HTML_DEPTH, MAX_MARKUP_BYTES, whole
@@ -27,7 +27,10 @@ ROLES: dict[str, str | None] = {
     **dict.fromkeys(BLOCKS.split(), flow.PARAGRAPH),
     **dict.fromkeys(("td", "th"), flow.SPACE),
 }
-FURNITURE = re.compile(r"navigation|contentinfo|pagenum|pageno|transnote|(doc-)?(pagebreak|noteref)")
+FURNITURE = re.compile(r"navigation|contentinfo|pagenum|pageno|(doc-)?(pagebreak|noteref)")
+NOTES = etree.XPath("//*[contains(@class, 'transnote') or contains(concat(' ', @class), ' tnote')]")
+SHORTEST_NOTE = 20
+"""Characters. Fewer could as well be found among the author's words."""
 LABELS = ("class", "role", "epub:type", "{http://www.idpf.org/2007/ops}type")
 CHARSET = re.compile(
     rb"""(?:(?:<meta[^>]+|^[\w/+]+; *)charset|<\?xml[^>]+encoding)=["']?([\w-]+)""", re.IGNORECASE
@@ -53,7 +56,9 @@ def document(root: Element) -> Document:
         "released": released,
     }
     date = own or meta.get("citation_publication_date") or meta.get("article:published_time", "")[:10]
-    return Document(text=text_of(root), date=date or None, metadata=filled(metadata))
+    text = text_of(root)
+    notices = spans_of(notes_of(root), text)
+    return Document(text=text, date=date or None, metadata=filled(metadata), notices=notices)
 
 
 def parse(data: bytes, encoding: str | None, served_as: bytes = b"") -> Element:
@@ -88,6 +93,12 @@ def text_of(root: Element) -> str:
             if element is not block:
                 element.tail = flow.keep_lines(element.tail)
     return flow.running_text(root, _role)
+
+
+def notes_of(root: Element) -> list[str]:
+    """The passages that the markup calls a transcriber's."""
+    notes = (flow.running_text(note, _role) for note in NOTES(root))
+    return [note for note in notes if len(note) >= SHORTEST_NOTE]
 
 
 def _role(element: Element) -> str | None:
