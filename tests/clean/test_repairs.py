@@ -25,6 +25,12 @@ def agreement(text, truth):
         ("en", "GOVERN-\nMENT", "GOVERNMENT"),
         ("en", "a horse-\ndrawn cart", "a horse-drawn cart"),
         ("en", "to-day and to-\nday", "to-day and to-day"),
+        (
+            "en",
+            "welfare-to-\nwork, free-for-\nall, ill-gov-\nerned",
+            "welfare-to-work, free-for-all, ill-governed",
+        ),
+        ("ru", "кто-\nто вышел из-\nза уг-\nла", "кто-то вышел из-за угла"),
         ("en", "Anglo-\nSaxon", "Anglo-Saxon"),
         ("en", "gov\u00adern\u00ad\nment, har\ufffebour", "government, harbour"),
         ("en", "the ﬁrſt oﬃce", "the first office"),

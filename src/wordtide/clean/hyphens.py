@@ -52,6 +52,8 @@ def join_broken_words(text: str, speller: Speller) -> tuple[str, int]:
             spaced = text[match.start() - 1] == " "
             end = match.start() - spaced
             left, right = text[word_start(text, end) : end], match[1]
+            if text.endswith("-", 0, end - len(left)) and _are_two_words(left, right, speller):
+                compounds.add((left.lower(), right.lower()))  # It goes on a chain, as in welfare-to-work.
             joint = _joint(left, right, spaced, compounds, speller) if left else None
             # OCR reads Fraktur's double hyphen as an equals sign, which may also be a true one.
             if joint is not None and (mark != "=" or (left + right).lower() in speller.words):
@@ -62,6 +64,12 @@ def join_broken_words(text: str, speller: Speller) -> tuple[str, int]:
     return text, total
 
 
+def _are_two_words(left: str, right: str, speller: Speller) -> bool:
+    first, second = left.lower(), right.lower()
+    is_open = second in speller.language.conjunctions
+    return {first, second} <= speller.words and first + second not in speller.words and not is_open
+
+
 def _joint(
     left: str, right: str, spaced: bool, compounds: set[tuple[str, str]], speller: Speller
 ) -> str | None:
@@ -69,7 +77,7 @@ def _joint(
     first, second, words = left.lower(), right.lower(), speller.words
     if spaced:
         return "" if right.islower() and first + second in words and not {first, second} <= words else None
-    if (first, second) in compounds:
+    if (first, second) in compounds or (f"{first}-{second}" in words and first + second not in words):
         return "-"
     if right[0].isupper() and not (left.isupper() and right.isupper()):
         return "-" if left[0].isupper() else None
