@@ -89,6 +89,11 @@ def _check_call(
             _check(name.replace("_", "-"), value, kinds[name])
 
 
+def check_options(function: str, options: Mapping[str, Any], fields: type) -> None:
+    """Check keywords against the annotated fields of a class."""
+    _check_call(function, inspect.signature(fields), (), dict(options))
+
+
 def _option_kinds(unpacked: Any) -> dict[str, Any]:
     """The options of an `Unpack[TypedDict]`. Where a command takes files, Python also takes what they hold."""
     kinds = {}

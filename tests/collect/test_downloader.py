@@ -242,9 +242,13 @@ def test_two_runs_cannot_share_a_folder(folder):
         {"base_url": "file:///x"},
         {"contact": "a\r\nX: y"},
         {"word": "x"},
+        {"limit": "5"},
+        {"delay": "slow"},
+        {"language": 5},
+        {"langauge": "el"},
     ],
 )
 def test_senseless_options_are_named(site, folder, options):
-    with pytest.raises(SettingError, match=next(iter(options)).replace("_", "-")):
+    with pytest.raises(SettingError, match=next(iter(options))):
         folder.collect("gutenberg", **options)
     assert not site.requests

@@ -19,22 +19,23 @@ from wordtide.cli.parameters import (
     Selection,
     Several,
     Unit,
+    help_from,
 )
 from wordtide.cli.texts import AddFlags
-from wordtide.options import TrainOptions
+from wordtide.options import AddOptions, TrainOptions
 from wordtide.progress import note
 from wordtide.read.lists import names_a_file
 from wordtide.settings import Kind, ReviewMeasure, Why
 
 
+@help_from(TrainOptions)
 class TrainFlags(TrainOptions, total=False):
     periods: Annotated[list[Selection], Parameter(alias="--period", consume_multiple=True)]
-    """Selections such as 1980-1999, 1946-, 1990s or party=Democratic."""
     within: Selection
-    """Use only this selection of the documents, such as 1970- or genre=novel."""
     recipe: Recipe
 
 
+@help_from(AddOptions, TrainOptions)
 class AnalyseFlags(AddFlags, TrainFlags, total=False):
     pass
 

@@ -1,14 +1,16 @@
 """The arguments and options that several commands take."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from cyclopts import Parameter, Token
 
 from wordtide.errors import InputError
+
+Flags = TypeVar("Flags", bound=type)
 
 _OPEN_START = re.compile(r"-(AD ?)?\d{1,4}s? ?(BCE?|AD|CE)?(,.*)?", re.IGNORECASE)
 
@@ -30,6 +32,30 @@ def existing(_: type, tokens: Sequence[Token]) -> Path:
     if not path.exists():
         raise InputError(f'There is no file "{path}". Check the spelling, and quote a name with spaces.')
     return path
+
+
+class _InheritedHelp:
+    """A docstring that lists the fields of other classes. It reads their source, so only when it is asked for."""
+
+    def __init__(self, bases: Sequence[type]) -> None:
+        self.bases = bases
+
+    def __get__(self, *_: object) -> str:
+        from docstring_parser import parse_from_object
+
+        fields = (field for base in self.bases for field in parse_from_object(base).params)
+        entries = (f"{field.arg_name}\n    {' '.join((field.description or '').split())}" for field in fields)
+        return "\n".join(["Options.\n\nParameters\n----------", *entries])
+
+
+def help_from(*bases: type) -> Callable[[Flags], Flags]:
+    """A TypedDict forgets its bases, so Cyclopts finds no help for the options that it inherits."""
+
+    def documented(flags: Flags) -> Flags:
+        flags.__doc__ = _InheritedHelp(bases)  # type: ignore[assignment]
+        return flags
+
+    return documented
 
 
 Flag = Annotated[bool, Parameter(negative=())]

@@ -5,11 +5,12 @@ from typing import TypedDict, Unpack
 
 import wordtide
 from wordtide.cli.output import CHARTED, TABLE, Charted, Table, tell
-from wordtide.cli.parameters import Cluster, Flag, Folder, Input, Jobs, Recipe, Selection, Several
+from wordtide.cli.parameters import Cluster, Flag, Folder, Input, Jobs, Recipe, Selection, Several, help_from
 from wordtide.errors import SettingError
 from wordtide.options import AddOptions
 
 
+@help_from(AddOptions)
 class AddFlags(AddOptions, total=False):
     recipe: Recipe
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 LONGEST_WAIT = 900.0
+LISTS = ("corpus", "newspaper", "decade", "word")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +44,7 @@ class Options:
     contact: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("corpus", "newspaper", "decade", "word"):
+        for name in LISTS:
             object.__setattr__(self, name, listed(getattr(self, name)))
         for name, low in (("limit", 1), ("every", 1), ("retries", 0)):
             if (value := getattr(self, name)) is not None and value < low:
@@ -66,7 +67,7 @@ class Options:
 
 def listed(values: str | int | Iterable[str | int]) -> tuple[str, ...]:
     """Flatten repeated and comma-separated values, keeping each once."""
-    given = [values] if isinstance(values, str | int) else values
+    given = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
     parts = (part.strip() for value in given for part in str(value).split(","))
     return tuple(dict.fromkeys(filter(None, parts)))
 

@@ -11,11 +11,11 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from wordtide import progress
-from wordtide.arguments import public
+from wordtide.arguments import check_options, public
 from wordtide.collect.addresses import FetchError
 from wordtide.collect.items import Collection, Failure, Item
 from wordtide.collect.ledger import FAILURES, Ledger
-from wordtide.collect.options import Options, flag
+from wordtide.collect.options import LISTS, Options, flag, listed
 from wordtide.collect.web import Web
 from wordtide.errors import InputError, SettingError
 
@@ -36,6 +36,8 @@ def collect(source: str, directory: str | os.PathLike[str], **options: Any) -> C
     The keywords are the fields of `Options`. A file that fails is recorded and the rest go on;
     an error is raised only when there is nothing to show.
     """
+    options |= {name: listed(options[name]) for name in LISTS if name in options}
+    check_options("collect", options, Options)
     source = source.lower().replace("å", "a")
     chosen, folder = Options(**options), Path(directory).expanduser()
     _check(source, chosen)

@@ -128,7 +128,7 @@ class Study(
         measure: str = DEFAULT_MEASURE,
         unit: str | None = None,
         control: str | Iterable[str] | None = None,
-        model: str | None = None,
+        model: Location | None = None,
         neighbours: bool = True,
     ) -> Result[ChangeRow]:
         """The words that changed. By default, the leading findings under each head.
@@ -163,7 +163,7 @@ class Study(
                 measure=measure,
                 unit=unit,
                 controls=flat([control]),
-                model=model,
+                model=str(model) if model else None,
             ),
         )
 

@@ -48,12 +48,17 @@ def gather(inputs: Iterable[Any], metadata: Any, encoding: str | None) -> Given:
             columns = {str(name): [*map(as_text, table[name])] for name in table.columns}
             frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
             tables[f"memory:{digest(frame.columns, frame[:, 0].to_list())}"] = "the data frame", frame
+        elif not isinstance(table, str | os.PathLike):
+            raise InputError(
+                "--metadata takes the names of tables, or data frames. Give one, or a list of them."
+            )
         else:
             for source in find_sources([table]):
                 tables[_place(source)] = source.name, read_table(source, encoding, notes.append)
     if not (sources or data or tables):
         raise InputError(
-            "There is nothing to add: no files were found. Name files, folders or a table of texts."
+            "There is nothing to add: no files were found. Name files, folders or a table of texts. Hidden files "
+            "and studies are skipped: unpack a zipped study to use it, or take its texts out with export-texts."
         )
     return Given([source for source in sources if _place(source) not in tables], data, tables, notes)
 
