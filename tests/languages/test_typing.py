@@ -183,3 +183,18 @@ def test_a_chart_says_when_no_font_has_its_characters(study, tmp_path, capsys, w
 def test_an_equals_sign_at_the_end_of_a_line_joins_only_a_known_word(study):
     holding(study, "de", "Die Zei=\ntung schreibt: Kraft=\nmal Weg.")
     assert counts(study, "zeitung", "kraft") == {"zeitung": 1, "kraft": 1}
+
+
+def test_a_word_points_to_its_hashtag(study):
+    holding(study, "en", "Join the #climate march, for the climate is news and the climate is ours.")
+    assert counts(study, "climate", "climate|#climate") == {"climate": 2, "climate|#climate": 3}
+    assert any('"climate|#climate"' in note for note in study.frequency("climate", period="all").notes)
+
+
+@pytest.mark.parametrize(
+    "header", ["Année;Auteur;Texte", "Año;Orador;Discurso", "Год;Автор;Текст", "Rok;Autor;Tekst"]
+)
+def test_a_table_may_be_headed_in_its_own_language(study, tmp_path, header):
+    (tmp_path / "t.csv").write_text(f"{header}\n1850;Holm;the salt road\n", encoding="utf-8")
+    study.add(tmp_path / "t.csv", language="en")
+    assert [(row.year, row.author, row.tokens) for row in study.documents()] == [(1850, "Holm", 3)]

@@ -70,6 +70,8 @@ def resolve(corpus: Corpus, wording: Wording, query: str) -> Query:
         for rival in _alike(vocabulary, query):
             if rival != query and _lacks_accents(query):
                 notes.append(f'"{rival}" is counted apart. "{query}{EITHER}{rival}" takes both as one.')
+    if len(words) == 1 and (vocabulary["word"] == (hashtag := f"#{words[0]}")).any():
+        notes.append(f'"{hashtag}" is counted apart. "{words[0]}{EITHER}{hashtag}" takes both as one.')
     return Query(tuple(map(Term.of, words[:MOST_MATCHES])), tuple(notes))
 
 
