@@ -315,3 +315,32 @@ def test_any_course_of_adding_and_editing_agrees_with_a_plain_model(steps):
         for kind, edit, place, others, replacing in steps:
             scholar.edit(kind, edit, place)
             scholar.add(list(dict.fromkeys([*others, kind])), replacing)
+
+
+def save_rows(path, header, rows):
+    path.write_text("\n".join([header, *rows]) + "\n")
+    return path
+
+
+SHORT_ROWS = [f"19{n}0,the harbour froze in week {n} and the boats of pier {n} stayed in" for n in range(10)]
+
+
+@pytest.mark.parametrize("has_ids", [False, True])
+def test_a_table_saved_under_another_name_is_its_new_version(study, tmp_path, has_ids):
+    header = "id,year,text" if has_ids else "number,year,text"
+    before = [f"{n:03},{row}" if has_ids else f"1,{row}" for n, row in enumerate(SHORT_ROWS)]
+    study.add(save_rows(tmp_path / "log.csv", header, before), language="en")
+    study.overrule(set_aside=study.documents("1930")[0].id)
+    # A spreadsheet drops the zeros, and its user adds a column and a row.
+    after = [f"Left,{row.removeprefix('00')}" for row in before] + ["Left,11,2000,a new row"]
+    study.add(save_rows(tmp_path / "log-v2.csv", f"party,{header}", after))
+    documents = study.documents()
+    assert documents["party"] == ["Left"] * 11
+    assert [row.year for row in documents if row.status == "set-aside"] == [1930]
+
+
+def test_tables_that_a_column_tells_apart_are_both_kept(study, tmp_path):
+    for paper in ("Times", "Herald"):
+        rows = [f"{paper},{row}" for row in SHORT_ROWS]
+        study.add(save_rows(tmp_path / f"{paper}.csv", "paper,year,text", rows), language="en")
+    assert sorted(study.documents()["paper"]) == ["Herald"] * 10 + ["Times"] * 10

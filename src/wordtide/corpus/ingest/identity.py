@@ -8,7 +8,7 @@ import polars as pl
 
 from wordtide.corpus.ingest.batch import FACTS
 from wordtide.corpus.ingest.items import BYTES, IN_MEMORY, ORIGINS, WHOLE_FILE
-from wordtide.corpus.ingest.versions import Pairing, Texts
+from wordtide.corpus.ingest.versions import Pairing, Texts, saved_anew
 from wordtide.files import compact, stack
 from wordtide.read.dates import date_in_name
 
@@ -50,6 +50,7 @@ def merge(
     stored = _followed(before, new, unchanged).with_columns(__was="id")
     same = stored.filter(named).with_columns(given_date=pl.coalesce(given, "given_date"))
     stored = stored.filter(~named)
+    stored = stored.with_columns(origin=pl.coalesce(_looked_up("origin", saved_anew(stored, new)), "origin"))
     # An edited file keeps the date that was given for it.
     former_date = _looked_up(
         "origin", stored.select("origin", "given_date").drop_nulls().unique().sort(pl.all())

@@ -1,5 +1,6 @@
 """Which stored document each new one is a version of. Without evidence, it is a version of none."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -14,6 +15,8 @@ Texts = Callable[[pl.DataFrame], list[str]]
 
 _FEW_ROWS = 5
 """So few rows of a file may all have been rewritten at once. More, and it is another table."""
+_KEPT_BY_A_COPY = 0.8
+"""The share of a table's rows that a file of another name must hold, to be its new version."""
 _MOST_RIVALS = 20
 _ROWS_SAMPLED = 50
 _PAIRS_AT_ONCE = 500
@@ -69,6 +72,8 @@ class Pairing:
         for keys in (columns, columns[:3], columns[:2]):
             self.match(keys, self._moved(same_texts), self.new.filter(_NAMELESS))
             self.match(keys, self._moved(same_texts).filter(_NAMELESS), self.new)
+        # A file may be numbered anew and gain a column at once.
+        self.match(columns[:3], self._moved(same_texts).filter(_IN_FILE, _CURRENT), self.new)
         # Numbered files pass their names along when one is put in between.
         written_over = pl.col("origin").is_in(self._all_new["origin"].implode())
         self.match(["text_key"], self.old.filter(WHOLE_FILE, written_over), self.new.filter(WHOLE_FILE))
@@ -139,6 +144,38 @@ class Pairing:
         """The unpaired stored rows of these tables, under the origin of their successor."""
         rows = self.old.join(tables, on="origin", maintain_order="left_right")
         return rows.with_columns(origin="successor")
+
+
+def saved_anew(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """Stored tables (`origin`) that now come in a file of another name (`successor`), such as speeches-v2.csv."""
+    columns, is_row = ("origin", "text_key", "own_date", "metadata"), pl.col("from_table") & _IN_FILE
+    is_read_again = pl.col("origin").is_in(new["origin"].unique().implode())
+    old = stored.select(*columns, "from_table", "version").filter(is_row, _CURRENT, ~is_read_again)
+    if old.is_empty():
+        return pl.DataFrame(schema={"origin": pl.String, "successor": pl.String})
+    old, new = (
+        rows.select(columns).unique(columns[:3], keep="first", maintain_order=True)
+        for rows in (old, new.select(*columns, "from_table").filter(is_row))
+    )
+    # A text that many files hold, such as "Yes.", tells nothing.
+    new = new.filter(pl.len().over("text_key", "own_date") <= _MOST_RIVALS)
+    shared = old.with_columns(size=pl.len().over("origin")).join(
+        new.rename({"origin": "successor"}), on=columns[1:3], nulls_equal=True, maintain_order="left_right"
+    )
+    count = pl.len().over("origin", "successor")
+    shared = shared.filter(count > _FEW_ROWS, count >= _KEPT_BY_A_COPY * pl.col("size"))
+    sample = shared.group_by("origin", "successor", maintain_order=True).head(_ROWS_SAMPLED)
+    # Two newspapers may print the same stories, but then a column tells them apart.
+    agree = [_agree(before, after) for before, after in sample.select("metadata", "metadata_right").rows()]
+    sample = sample.with_columns(agree=pl.Series(agree, dtype=pl.Boolean))
+    same = sample.filter(pl.col("agree").mean().over("origin", "successor") > 0.5)
+    return same.select("origin", "successor").unique("origin", keep="first", maintain_order=True)
+
+
+def _agree(before: str, after: str) -> bool:
+    """Whether two rows' metadata are the same in the columns that both have."""
+    old, new = json.loads(before), json.loads(after)
+    return all(old[column] == new[column] for column in old.keys() & new.keys())
 
 
 def _few_rivals(old: pl.DataFrame, new: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
