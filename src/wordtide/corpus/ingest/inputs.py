@@ -53,7 +53,7 @@ def gather(inputs: Iterable[Any], metadata: Any, encoding: str | None) -> Given:
                 "--metadata takes the names of tables, or data frames. Give one, or a list of them."
             )
         else:
-            for source in find_sources([table]):
+            for source in find_sources([os.fspath(table)]):
                 tables[_place(source)] = source.name, read_table(source, encoding, notes.append)
     if not (sources or data or tables):
         raise InputError(
