@@ -1,6 +1,6 @@
 """Feed damaged inputs to Wordtide's parsers, and list any that crash, hang or use too much memory.
 
-    python benchmarks/fuzz.py --seconds 30 --out /tmp/fuzz [--only dates tables] [--samples FOLDER...]
+    python benchmarks/fuzz.py --seconds 30 --out FOLDER [--only dates tables] [--samples FOLDER...]
 
 Each parser runs for that long in a process of its own. A parser may read an input or refuse it with a
 message; anything else is a fault, and the input is kept in --out. Files under --samples, such as PDF and

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -144,7 +145,8 @@ def _write_stream(stream: Stream, path: Path) -> None:
     for earlier in path.parent.glob("tested-*.npz"):
         earlier.unlink()
     with atomic(path) as temporary:
-        np.savez(temporary, **vars(stream) | {"words": words})
+        arrays: dict[str, Any] = vars(stream) | {"words": words}
+        np.savez(temporary, **arrays)
 
 
 _STREAM = FileFormat(".npz", _read_stream, _write_stream)

@@ -44,7 +44,8 @@ class Drift:
         if self._pattern is None:
             return np.asarray(distance)
         parts = measures.iter_slices(_WORDS_AT_ONCE)
-        return distance - np.concatenate([self._pattern.shared(part, are_peers) for part in parts])[:, None]
+        shared = np.concatenate([self._pattern.shared(part, are_peers) for part in parts])
+        return np.asarray(distance - shared[:, None])
 
     def _usual(self, measures: pl.DataFrame) -> Floats:
         """The median move of words of the same kind that about as many units use. A random split has none."""

@@ -47,7 +47,7 @@ class DatedText:
     @cached_property
     def sentences_differ(self) -> bool:
         """Whether punctuation, layout or style end sentences at other intervals in some periods."""
-        with_words = starts_of(np.diff(self.stream.sentence_starts) > 0)
+        with_words = starts_of(np.sign(np.diff(self.stream.sentence_starts)))
         sentences = np.bincount(
             self.periods, np.diff(with_words[self.stream.document_starts]), len(self.labels)
         )

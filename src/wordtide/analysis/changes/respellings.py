@@ -64,7 +64,7 @@ class Respellings:
 
     @cached_property
     def _lengths(self) -> Floats:
-        return np.sqrt(self._profiles["strength"].to_numpy())
+        return self._profiles["strength"].sqrt().to_numpy()
 
     def partners(self, candidates: Integers) -> dict[int, int]:
         """The word for which each new or lost word is only another spelling.
@@ -133,7 +133,7 @@ class Respellings:
     def _could_replace(self, word: int, others: Integers) -> Mask:
         """What one spelling gained the other lost, unless that one is so common that the loss need not show."""
         counts = self._vocabulary.counts
-        return self._are_opposed(word, others) | (counts[others] >= counts[word])
+        return np.asarray(self._are_opposed(word, others) | (counts[others] >= counts[word]))
 
     def _is_same_word(self, pair: _Pair) -> bool:
         is_opposed = bool(self._are_opposed(pair.word, pair.other))
