@@ -43,7 +43,11 @@ def test_the_demo_finds_the_rows_of_the_readme_and_little_else(demo):
     found = {row["word"]: row for row in table.filter("changed").iter_rows(named=True)}
     assert len(rows) >= 2
     for word, score, before, after, why in rows:
-        assert [found[word][name] for name in ("count_from", "count_to", "why")] == [int(before), int(after), why]
+        assert [found[word][name] for name in ("count_from", "count_to", "why")] == [
+            int(before),
+            int(after),
+            why,
+        ]
         assert found[word]["score"] == pytest.approx(float(score), abs=0.15)
     assert 10 <= len(found) <= 40
     assert table["score"].median() < 0.2
