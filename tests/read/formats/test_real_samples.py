@@ -26,7 +26,10 @@ def test_samples(read_all, shared, name, date, present, absent):
 
 
 def test_a_pdfs_creation_date_is_only_its_release(read_all, shared):
-    assert read_all(shared / "formats/greek-text.pdf")[0].metadata == {"released": "2016-01-02"}
+    assert read_all(shared / "formats/greek-text.pdf")[0].metadata == {
+        "released": "2016-01-02",
+        "pdf_pages": 12,
+    }
 
 
 def test_sparv_and_its_vrt_agree(read_all, shared):
