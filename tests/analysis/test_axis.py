@@ -108,3 +108,13 @@ def test_the_command(mice, run, tmp_path):
 def test_bad_input_gets_its_cause(mice, run, options, message):
     status, _, error = run("axis", mice.folder, "mouse", *options)
     assert status == 1 and message in error
+
+
+def test_a_word_of_a_pole_is_named(mice):
+    own = " ".join(mice.axis("hay", "mouse", from_=["barn", "hay|cat"], to="screen").notes)
+    assert '"hay" is part of a pole' in own and '"mouse" is part' not in own
+
+
+def test_a_word_that_is_shown_at_a_pole_is_named(text):
+    notes = place(text, "a_0", "c_0", poles=[["a_1", "d_1"], POLES[1]]).notes
+    assert "are shown at it: a_0." in " ".join(map(str, notes))

@@ -24,7 +24,7 @@ def test_a_change_too_thin_for_any_form_is_found_in_all_together():
     assert changed(text).is_empty()
     found = changed(text, Families(WORDS // 6 * 6, WORDS % 6)).row(0, named=True)
     assert found["word"] == "a_0"
-    assert found["because"].endswith("Its 6 forms were tested together.")
+    assert found["because"].endswith('"a_1", "a_2", "a_3", "a_4" and 1 more, which the counts leave out.')
     assert found["count_from"] + found["count_to"] == text.stream.counts[0]
 
 

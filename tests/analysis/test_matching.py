@@ -1,6 +1,7 @@
 """A shift in the mix of genres passes for a change, unless the genre is controlled for."""
 
 import random
+from dataclasses import replace
 
 import invented
 import numpy as np
@@ -111,7 +112,19 @@ def test_groups_are_matched_by_decade_and_lone_strata_are_named():
     kept, notes = matched(periods, ["decade"], None)
     assert kept[0].documents["year"].to_list() == [1901, 1903, 1911] and '"1930s"' in str(notes[-1])
     with pytest.raises(SettingError, match="such as decade for year"):
-        matched(periods, ["year"], None)
+        matched([replace(period, columns=("party",)) for period in periods], ["year"], None)
+
+
+def test_a_control_for_time_is_not_offered_as_its_own_remedy():
+    with pytest.raises(SettingError, match="serves to compare groups"):
+        matched([side("a", year=[1901]), side("b", year=[1951])], ["decade"], None)
+
+
+@pytest.mark.parametrize("control", ["decade", "genre"])
+def test_a_control_that_no_text_has_is_refused(control):
+    blank = {"year": pl.Series([None] * 2, dtype=pl.Int64), "genre": ["", " "]}
+    with pytest.raises(SettingError, match="nothing to match them by"):
+        matched([side("a", **blank), side("b", **blank)], [control], None)
 
 
 def test_a_column_that_restates_the_selection_is_not_called_lopsided():

@@ -134,3 +134,8 @@ def test_where_nothing_differs_intervals_hold_zero_and_pairs_have_no_trend(parti
     assert ((gaps["gap_low"] <= 0) & (gaps["gap_high"] >= 0)).mean() > 0.92
     pairs, _ = pair_timeline(*text.evidence(), words[:60:6], words[1:60:12], times=np.arange(6.0))
     assert pairs["trend"].count() == 0
+
+
+def test_a_baseline_with_nothing_to_compare_is_blank(text):
+    table, notes = follow(text.merged("a_0", "b_0", where=text.periods != 2), "b_0")
+    assert table["score"].count() == 0 and "in two periods" in " ".join(written(notes))

@@ -225,3 +225,12 @@ def test_different_people_stay_apart():
 def test_any_name_has_the_key_of_its_copy(names):
     keys = author_keys(pl.Series(names * 2, dtype=pl.String)).to_list()
     assert keys[: len(names)] == keys[len(names) :]
+
+
+def test_a_respelt_word_that_changed_names_its_other_spelling(study):
+    old = PROSE.topics[0][0]
+    new = f"{old[:4]}-{old[4:]}"
+    result = changes(study, lambda text, _: re.sub(rf"(?i)\b({old}|{PROSE.topics[7][0]})\b", new, text))
+    found = row(result, new)
+    assert found["changed"] and found["count_from"] == 0
+    assert f'tested together with "{old}"' in found["because"]

@@ -28,6 +28,7 @@ from wordtide.settings import check_every
 
 Item = TypeVar("Item")
 
+_MOST_NAMED = 12
 _ENOUGH_FOR_A_LINE = 4
 MOST_GROUPS = 1000
 
@@ -250,14 +251,39 @@ class Periods:
         sizes = [f"{period.label} ({period.tokens:,})" for period in periods if not self.is_ample(period)]
         if not sizes:
             return []
-        problem = f"Skipped, with under {self.plan.min_tokens:,} tokens: {', '.join(sizes)}."
+        named = ", ".join(sizes[:_MOST_NAMED])
+        more = f" and {len(sizes) - _MOST_NAMED:,} more" if len(sizes) > _MOST_NAMED else ""
+        problem = f"Skipped, with under {self.plan.min_tokens:,} tokens: {named}{more}."
         return [Caution(problem, "Choose longer periods, or train with a lower --min-tokens.")]
 
-    def vague(self, periods: Sequence[Period]) -> list[str]:
-        """A note on the texts that may belong to one of the periods, and are in none."""
-        count = too_vague(self.texts.documents, periods)
+    def vague(self, periods: Sequence[Period], *, are_equal: bool = False) -> list[str]:
+        """A note on the texts that may belong to one of the periods, and are in none.
+
+        Equal periods stand for the whole time, though there are none where every text is vague.
+        """
+        if are_equal:
+            count = self.texts.documents["year"].count() - Period.joined(periods).documents["year"].count()
+        else:
+            count = too_vague(self.texts.documents, periods)
         documents = "1 document is" if count == 1 else f"{count:,} documents are"
         return [f"{documents} dated too vaguely to fit any of these periods, and left out."] if count else []
+
+    def require_text(self, periods: Sequence[Period]) -> None:
+        if not any(period.tokens for period in periods):
+            labels = ", ".join(period.label for period in periods)
+            raise StudyError(f"There is no text in {labels}. {self.dating(periods)} Choose other periods.")
+
+    def dating(self, periods: Sequence[Period]) -> str:
+        """What the texts' dates say of why some periods hold so little."""
+        if count := too_vague(self.texts.documents, periods):
+            documents = (
+                "1 document of about that time is"
+                if count == 1
+                else f"{count:,} documents of about that time are"
+            )
+            return f"{documents} dated too vaguely to fit; add --metadata TABLE gives fuller dates."
+        whole = extent(self.texts.documents)
+        return f"The dated texts cover {whole}." if whole else "No text has a date."
 
     def finer(self, periods: Sequence[Period], small: bool = False) -> list[Period]:
         """The periods or, where two or three would make a poor line, finer ones over the same time.
@@ -278,8 +304,7 @@ class Periods:
         return list(periods)
 
     def _too_small(self, period: Period) -> StudyError:
-        whole = extent(self.texts.documents)
-        dates = f"The dated texts cover {whole}." if whole else "No text has a date."
+        dates = self.dating([period])
         return StudyError(
             f"{period.label} holds {period.tokens:,} tokens, and a period needs {self.plan.min_tokens:,}. {dates} "
             "Choose longer periods, add more text, or lower the limit with train --min-tokens."

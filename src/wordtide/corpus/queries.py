@@ -97,6 +97,8 @@ def _words(corpus: Corpus, wording: Wording, query: str) -> list[str]:
     """The words or the phrase that a query means, most frequent first."""
     lexicon, vocabulary = corpus.lexicon(wording), corpus.vocabulary(wording)
     typed = query.strip()
+    if not typed:
+        raise WordNotFound("One of the words is blank. Put a word between the quotes, or leave them out.")
     is_literal = corpus.manifest.intake.as_is and typed in vocabulary["word"]
     if re.search(r"[*?]", typed) and not is_literal:
         return _matching(corpus, vocabulary, typed if lexicon.as_is else fold_query(typed, corpus.language))

@@ -82,21 +82,24 @@ class FollowingMethods(StudyBase):
     def _following(
         self, selections: list[Chosen], every: int | str | None, by: str | None, unit: str | None
     ) -> tuple[Following, list[Note]]:
-        """The periods to follow words through, and a warning that names any which are too small."""
+        """The periods to follow words through, and notes on the text that they leave out."""
         inquiry, skipped = self.inquiry, list[Note]()
         if every is not None:
             if selections:
                 raise SettingError("--every and --periods both choose the periods. Give only one of them.")
             equal = [*map(inquiry.periods.named, inquiry.periods.every(every))]
             selections = [*filter(inquiry.periods.is_ample, equal)]
-            skipped += inquiry.periods.skipped(equal)
+            skipped += [*inquiry.periods.skipped(equal), *inquiry.periods.vague(equal, are_equal=True)]
             if len(selections) < 2:
                 cause = (
                     " ".join(written(skipped))
                     or f"All the text is in {equal[0].label}. Choose shorter periods."
                 )
                 raise StudyError(f"With --every {every}, under two periods can be compared. {cause}")
-        return Following(inquiry, compared_periods(inquiry, selections), by, unit), skipped
+        periods = compared_periods(inquiry, selections)
+        if selections and every is None:
+            skipped += inquiry.periods.vague(periods)
+        return Following(inquiry, periods, by, unit), skipped
 
 
 def _result(following: Following, kind: str, answer: Answer, skipped: list[Note]) -> Result[Any]:

@@ -188,7 +188,7 @@ class WordMethods(StudyBase):
         """The periods to count in, and a note on texts that are dated too vaguely for them."""
         periods = self.inquiry.periods
         counted = {period.label: period for period in periods.to_count([*selections, *periods.every(every)])}
-        return [*counted.values()], periods.vague([*counted.values()])
+        return [*counted.values()], periods.vague([*counted.values()], are_equal=every is not None)
 
     def resolve(self, *words: Words) -> Query:
         """What the `words` mean here: `.terms`, each with a `label` and `members`, which any method takes as a word.

@@ -53,6 +53,11 @@ def axis_table(
         shown = [Estimates(*np.clip(curve.estimates(), -1, 1)) for curve in curves]
         lines.append(Line({"word": word}, curves, shown))
     table, notes = tabulated(lines, "position", series.labels, times, split)
+    if beyond := [line.name for line in lines if any((abs(c.values) > 1).any() for c in line.curves)]:
+        notes.append(
+            f"These lie beyond a pole at times, and are shown at it: {listed(beyond)}. "
+            "Trends and gaps rest on how far beyond it they lie."
+        )
     doubts = [*_doubts(axis, start, end, series.labels)]
     if times is not None and table["trend"].count():
         at_large = axis.positions(_any_word(series, vectors, units, next(iter(start.values()))))

@@ -15,7 +15,7 @@ from wordtide.corpus.intervals import Dates
 from wordtide.corpus.periods import Chosen, Groups, Period, split_by
 from wordtide.corpus.queries import Asked
 from wordtide.errors import SettingError, WordNotFound, some_of
-from wordtide.facts import Answer, Note, written
+from wordtide.facts import Answer, Caution, Note, written
 from wordtide.statistics.arrays import Floats
 
 _POLES = ("first", "second")
@@ -89,6 +89,10 @@ class Following:
             poles.append(found)
             notes += absences
         self._require_apart(poles[0], poles[1], "The poles")
+        for word in words:
+            if self._shared([word], [*poles[0], *poles[1]]):
+                problem = f'"{word}" is part of a pole, so its own uses draw it towards that end.'
+                notes.append(Caution(problem, "Leave it out of the pole.", word))
 
         def make() -> Answer:
             from wordtide.analysis.changes.axis import axis_table
@@ -123,11 +127,14 @@ class Following:
             raise WordNotFound(" ".join(written(notes)))
         return words, [*notes, *members_notes(texts, words, self.periods)]
 
-    def _require_apart(self, one: list[str], other: list[str], subject: str) -> None:
+    def _shared(self, one: list[str], other: list[str]) -> list[str]:
         first, second = (
             {m for word in side for m in self.inquiry.texts.term(word).members} for side in (one, other)
         )
-        if shared := sorted(first & second):
+        return sorted(first & second)
+
+    def _require_apart(self, one: list[str], other: list[str], subject: str) -> None:
+        if shared := self._shared(one, other):
             raise SettingError(f"{subject} both take in {some_of(shared)}. Keep each word on one side only.")
 
     def _baseline(self, typed: Chosen | None) -> Period | str | None:
@@ -142,8 +149,8 @@ class Following:
             raise SettingError(f"--baseline takes first, last, all or a selection. {error}") from None
         if not period.tokens:
             raise SettingError(
-                f"The baseline, {period.label}, holds no text. Choose first, last, all, or a selection such as "
-                f"{self.periods[0].label}."
+                f"The baseline, {period.label}, holds no text. {self.inquiry.periods.dating([period])} "
+                f"Choose first, last, all, or a selection such as {self.periods[0].label}."
             )
         return period
 

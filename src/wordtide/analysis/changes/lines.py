@@ -78,11 +78,11 @@ class Split:
         return f"{word} in {group}" if self.column else word
 
     def ordered(self, table: pl.DataFrame) -> pl.DataFrame:
-        """`group` follows `period`, and a group without figures is left out. Without groups, so are the gaps."""
+        """`group` follows `period`; a smaller group without figures is left out. Without groups, so are the gaps."""
         if not self.column:
             return table.drop("group", *GAPS, strict=False)
         has_figures = pl.coalesce("low", "gap").is_not_null().any()
-        table = table.filter(has_figures.over("group") | ~has_figures)
+        table = table.filter(has_figures.over("group") | (pl.col("group") == self.names[0]))
         before = table.columns[: table.get_column_index("period") + 1]
         return table.select(*before, "group", pl.exclude(*before, "group"))
 

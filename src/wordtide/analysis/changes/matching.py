@@ -48,8 +48,7 @@ def matched(
         raise SettingError(
             f"No value of {named} is found in {_sides(periods)}, so there is nothing alike to compare: "
             f"{periods[0].label} has {_strata(rows.filter(side=0))}, and {periods[-1].label} has "
-            f"{_strata(rows.filter(side=len(periods) - 1))}. Control for fewer or coarser columns, such as "
-            f"{DECADE} for year, or choose selections that share some."
+            f"{_strata(rows.filter(side=len(periods) - 1))}. {_remedy(periods, list(values))}"
         )
     notes.append(Control(columns=tuple(values), kept=len(kept), of_documents=len(documents)))
     if len(lone):
@@ -74,7 +73,26 @@ def _values(documents: pl.DataFrame, typed: str) -> tuple[str, pl.Series]:
     else:
         name = find_column(documents, typed)
         cells = pl.nth(documents.get_column_index(name))
-    return name, documents.select(comparable(cells).replace("", "none")).to_series()
+    values = documents.select(comparable(cells)).to_series()
+    if (values == "").all():
+        raise SettingError(
+            f"None of these texts has a {name}, so --control has nothing to match them by. "
+            "Choose another column, or give the values with add --metadata TABLE."
+        )
+    return name, values.replace("", "none")
+
+
+def _remedy(periods: Sequence[Period], columns: list[str]) -> str:
+    if len(columns) > 1:
+        return "Control for fewer or coarser columns, or choose selections that share some."
+    if columns[0] not in ("year", DECADE):
+        return "Leave --control out, choose a column with broader values, or add texts that share some."
+    if not any(period.is_group for period in periods):
+        return "A control for time serves to compare groups, such as party=A party=B. Leave --control out."
+    coarser = (
+        f"Use a coarser control, such as {DECADE} for year" if columns[0] == "year" else "Leave --control out"
+    )
+    return f"{coarser}, or choose groups that overlap in time."
 
 
 def _sides(periods: Sequence[Period]) -> str:

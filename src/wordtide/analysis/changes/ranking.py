@@ -107,13 +107,20 @@ def changes(
         table, notes = rescore(inquiry, table, periods, measure=measure, model=model, unit=unit)
         notes += [*absences, *lopsided(periods), scope_of(periods)]
     elif table.is_empty():
-        notes.append("--top 20 or --all lists the words all the same.")
+        notes.append(_none_listed(listing))
     notes = [*notes[:1], *matching, *unless_controlled(notes[1:], matching)]
     if listing.neighbours:
         attach = with_neighbours if measure in VECTOR_MEASURES else with_gained_and_lost
         table = attach(inquiry, table, periods)
     judged = judgements(inquiry.corpus.folder).select("word", "judged")
     return Answer(table.join(judged, on="word", how="left", maintain_order="left"), notes)
+
+
+def _none_listed(listing: Listing) -> str:
+    asked = {"--why": listing.why, "--kind": listing.kind}
+    if filters := " and ".join(f"{flag} {value}" for flag, value in asked.items() if value):
+        return f"No word here meets {filters}. Leave that out to see the others."
+    return "--top 20 or --all lists the words all the same."
 
 
 def _encoder(inquiry: Inquiry, model: str | None) -> str | None:

@@ -1,5 +1,7 @@
 """Which words changed meaning, by how much, when, how surely, and why. docs/method.md explains the method."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,6 +18,7 @@ from wordtide.analysis.changes.respellings import Respellings
 from wordtide.analysis.changes.rewriting import rewritten
 from wordtide.analysis.changes.series import Series
 from wordtide.embed.vectors import Vectors
+from wordtide.errors import some_of
 from wordtide.facts import Answer, Findings
 from wordtide.jobs.sharing import Mapper
 from wordtide.settings import ARTEFACTS, FINDINGS, LEVEL
@@ -23,6 +26,8 @@ from wordtide.statistics.drift import Drift
 from wordtide.statistics.measures import Measures, is_sizeable, stacked
 from wordtide.statistics.text import Families
 from wordtide.statistics.twosample import false_discovery, largest_p
+
+_FORMS_NAMED = 4
 
 
 def scan(
@@ -55,6 +60,9 @@ def scan(
         pooled = replace(alike, families=families)
         together = _judged(pooled, Measures(pooled, vectors, units), came, kinds, unscored, mapper)
         scored = _with_families(scored, together, families, measures)
+    respelt = {word: parts[0] for word, parts in came.rewrites.items() if len(parts) == 1}
+    merged = {word: kept for word, kept in respelt.items() if not alike.stream.counts[word]}
+    scored = _tested_with(scored, merged, series.stream.words)
     arrivals = arrivals.join(scored.filter("changed"), on="id", how="anti", maintain_order="left")
     scored = in_order(_with_true_counts(scored.join(arrivals, on="id", how="anti"), alike), series.method)
 
@@ -95,11 +103,25 @@ def _with_families(
     found = together.filter("changed", ~pl.col("id").is_in(known.tolist()), kind="word")
     if found.is_empty():
         return scored
-    forms = np.bincount(families.head[families.head >= 0])[found["id"].to_numpy()]
-    found = measures.counted(found).with_columns(
-        because=pl.format("{} Its {} forms were tested together.", "because", pl.Series(forms))
-    )
+    found, members = measures.counted(found), np.flatnonzero(families.head >= 0)
+    heads = zip(members.tolist(), families.head[members].tolist(), strict=True)
+    others = {form: head for form, head in heads if form != head}
+    found = _tested_with(found, others, measures.text.stream.words)
     return pl.concat([scored.join(found, on="id", how="anti"), found.select(scored.columns)])
+
+
+def _tested_with(table: pl.DataFrame, hosts: dict[int, int], words: Sequence[str]) -> pl.DataFrame:
+    """Name in `because` the forms that were tested as part of each row's word, and that its counts leave out."""
+    guests = defaultdict[int, list[str]](list)
+    for guest, host in sorted(hosts.items()):
+        guests[host].append(words[guest])
+    added = [_naming(guests[word]) if word in guests else "" for word in table["id"]]
+    return table.with_columns(pl.col("because") + pl.Series(added, dtype=pl.String))
+
+
+def _naming(forms: list[str]) -> str:
+    more = f" and {len(forms) - _FORMS_NAMED} more" if len(forms) > _FORMS_NAMED else ""
+    return f" It was tested together with {some_of(forms[:_FORMS_NAMED])}{more}, which the counts leave out."
 
 
 def measured_words(

@@ -102,7 +102,8 @@ class Timelines:
             "word",
             "period",
             "group",
-            *_FIGURES,
+            # A baseline's zero, with nothing measured against it, would read as no change.
+            *(pl.when(_IS_FOLLOWED).then(name) for name in _FIGURES),
             (pl.col("turned") & ~pl.col("is_baseline")).alias("change_point"),
             *GAPS,
         )
@@ -129,13 +130,10 @@ class Timelines:
     def _on_scarcity(self, table: pl.DataFrame, baseline: Baseline, split: Split) -> list[Note]:
         scarce = table.filter(~_IS_FOLLOWED).select("word", "group").unique(maintain_order=True)
         names = [split.named(word, group) for word, group in scarce.rows()]
-        needs = f"A period needs {self.series.method.fewest_units} units that use the word"
-        needs += ", and so does the baseline." if isinstance(baseline, Selected) else "."
-        return (
-            [Caution(f"Too rare to follow: {listed(names)}. {needs}", "Choose longer periods.")]
-            if names
-            else []
-        )
+        where = "a period and in the baseline" if isinstance(baseline, Selected) else "two periods"
+        needs = f"A line needs {self.series.method.fewest_units} units that use the word in {where}."
+        remedy = "Choose longer periods, or see when it is used with `wordtide frequency`."
+        return [Caution(f"Too rare to follow: {listed(names)}. {needs}", remedy)] if names else []
 
 
 def _in_order(**columns: Sequence[str] | pl.Series) -> list[pl.Expr]:

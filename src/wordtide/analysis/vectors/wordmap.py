@@ -14,7 +14,7 @@ from wordtide.corpus.periods import Period, spread
 from wordtide.embed.models import Models
 from wordtide.embed.vectors import Vectors
 from wordtide.errors import StudyError, WordNotFound
-from wordtide.facts import Answer
+from wordtide.facts import Answer, Note
 from wordtide.statistics.arrays import Matrix
 
 _MOST_PERIODS = 6
@@ -55,8 +55,12 @@ def word_map(store: Models, word: str, periods: Sequence[Period]) -> Answer:
     x, y = flattened(np.array([*path, *(np.mean(seen, axis=0) for seen in places.values())])).T
     labels = [model.label for model in models] + [None] * len(places)
     table = pl.DataFrame({"word": [word] * len(path) + list(places), "period": labels, "x": x, "y": y})
-    thinned = f"The map shows {len(models)} of the {len(known)} periods, evenly spaced."
-    return Answer(table, [thinned] if len(models) < len(known) else [])
+    notes = list[Note]()
+    if lacking := [period for period in periods if period.label not in {model.label for model in known}]:
+        notes.append(no_vector(store.texts, frequency(store.texts, [word], lacking)))
+    if len(models) < len(known):
+        notes.append(f"The map shows {len(models)} of the {len(known)} periods, evenly spaced.")
+    return Answer(table, notes)
 
 
 def _rotation(vectors: Vectors, target: Vectors) -> Matrix:

@@ -7,9 +7,8 @@ import numpy as np
 import polars as pl
 
 from wordtide.analysis.units import choose_units, unit_column
-from wordtide.corpus.periods import Period, split_by
+from wordtide.corpus.periods import Period, Periods, split_by
 from wordtide.corpus.texts import Texts
-from wordtide.errors import StudyError
 from wordtide.facts import Note
 from wordtide.statistics.arrays import Floats
 
@@ -18,6 +17,7 @@ class Cells:
     """A cluster is the text of one unit in one cell. A unit is an author, a document or a block of one."""
 
     def __init__(self, texts: Texts, periods: Sequence[Period], by: str | None, unit: str | None) -> None:
+        Periods(texts).require_text(periods)
         self.column, self.notes = "", list[Note]()
         groups: dict[str, list[Period]] = {"": list(periods)}
         if by is not None:
@@ -59,9 +59,6 @@ class Cells:
         """Each document or block: its row, its sentences from `first` up to `end`, and its cluster."""
 
     def _with_units(self, documents: pl.DataFrame, members: pl.DataFrame, unit: str | None) -> pl.DataFrame:
-        if not documents["tokens"].sum():
-            labels = ", ".join(self.table["period"].unique(maintain_order=True))
-            raise StudyError(f"There is no text in {labels}. Choose other periods.")
         sides, column = members["cell"].rle_id().to_numpy(), unit_column(documents, unit)
         if documents.filter(sides != sides[documents["tokens"].arg_max()])["tokens"].sum():
             units = choose_units(documents, sides, column, each_period=True)
