@@ -196,7 +196,8 @@ def latin() -> None:
     gold = {word: float(score) for word, score in map(str.split, lines)}
 
     def agreement(scores: dict[str, float]) -> float:
-        return stats.spearmanr([(scores[word], gold[word]) for word in gold if word in scores]).statistic
+        pairs = [(scores[word], gold[word]) for word in gold if word in scores]
+        return stats.spearmanr(pairs).statistic if pairs else np.nan
 
     results = []
     for seed in range(arguments.seed, arguments.seed + 5):

@@ -85,7 +85,7 @@ class Result(Generic[RowType]):
         if isinstance(key, list):
             return Result("columns", tables.with_columns_named(self.frame, key), self.facts)
         if isinstance(key, str):
-            return self.frame[key].to_list()
+            return tables.with_columns_named(self.frame, [key]).to_series().to_list()
         if isinstance(key, slice):
             return Result(self.kind, self.frame[key], self.facts)
         return Row(self.frame.row(range(len(self))[key], named=True))

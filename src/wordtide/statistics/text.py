@@ -46,13 +46,17 @@ class DatedText:
 
     @cached_property
     def sentences_differ(self) -> bool:
-        """Whether punctuation, layout or style end sentences at other intervals in some periods."""
+        """Whether punctuation, layout, style or the cutting of texts end sentences otherwise in some periods."""
         with_words = starts_of(np.sign(np.diff(self.stream.sentence_starts)))
-        sentences = np.bincount(
-            self.periods, np.diff(with_words[self.stream.document_starts]), len(self.labels)
-        )
-        lengths = np.diff(self.tokens_before)[sentences > 0] / sentences[sentences > 0]
-        return bool(len(lengths) and lengths.max() >= self.method.sentence_ratio * lengths.min())
+        sentences = np.diff(with_words[self.stream.document_starts])
+        ratios = self._length_ratio(sentences), self._length_ratio(np.sign(sentences))
+        return ratios[0] >= self.method.sentence_ratio or ratios[1] >= self.method.length_ratio
+
+    def _length_ratio(self, pieces: Integers) -> float:
+        """With so many pieces in each document: the greatest mean length of one in a period, over the least."""
+        counts = np.bincount(self.periods, pieces, len(self.labels))
+        lengths = np.diff(self.tokens_before)[counts > 0] / counts[counts > 0]
+        return float(lengths.max() / lengths.min()) if len(lengths) else 1.0
 
     @property
     def tokens_before(self) -> Integers:

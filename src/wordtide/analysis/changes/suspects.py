@@ -140,6 +140,10 @@ class WordUses:
             "first": self._positions - bounds[document - 1],
             "last": bounds[document] - 1 - self._positions,
         }
+        if self._is_common(at_edge := np.minimum(*distances.values()) == 0):
+            yield Suspect(
+                "length", f"{self._share(at_edge)} open or close a text, as if it was cut there.", at_edge
+            )
         for end, distance in distances.items():
             far = distance >= length
             # Too few uses would be left to show that they are alike.
