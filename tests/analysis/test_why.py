@@ -123,6 +123,18 @@ def test_a_reform_of_spelling_is_no_change_and_hides_none(study):
     assert len(result.frame.filter(pl.col("score").is_null(), pl.col("why").is_null())) == 0
 
 
+@pytest.mark.parametrize("left_as_they_were", [0, 1])
+def test_a_word_that_was_respelt_may_have_changed_too(study, left_as_they_were):
+    word = next(word for word in PROSE.topics[0] if "k" in word)
+
+    def later(text, _):
+        text = re.sub(rf"\b({PROSE.topics[7][0]}|{PROSE.topics[7][1]})\b", word, text).replace("k", "q")
+        return text.replace(word.replace("k", "q"), word, left_as_they_were)
+
+    (found,) = changes(study, later).frame.filter("changed").iter_rows(named=True)
+    assert (found["word"].replace("q", "k"), found["why"]) == (word, "usage")
+
+
 def test_punctuation_moves_no_word(study):
     def with_opener(text, _):
         return re.sub(r"\. ", ". However ", text, count=25)

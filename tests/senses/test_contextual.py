@@ -151,7 +151,7 @@ def test_changes_with_a_model_tells_sense_from_topic_and_remembers_it(tiny, own_
     assert (found[0].word, found[0].why, found[0].meaning) == ("mouse", "sense", read["meaning"][0])
     assert found[1].meaning is None
     assert Study(own_mice.folder).changes(words=["owl"])[0].meaning < found[0].meaning
-    assert tiny[0] in own_mice.methods(found)
+    assert "read the 1 leading" in own_mice.methods(found)
     assert own_mice.changes(model="none")[0].why == "usage"
 
 

@@ -1,7 +1,10 @@
 """Each part of the method has a corpus on which it is needed. Without that part, its test fails."""
 
+import re
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -62,3 +65,15 @@ def test_the_search_for_the_best_cut_is_paid_for():
     p = Drift(cuts, sampling_alone).tested(cuts, are_peers=True)["p"]
     assert (cuts["chance"] < 0.1).mean() > 0.1
     assert (p < 0.1).mean() <= 0.1
+
+
+def test_the_manual_gives_every_setting_its_value():
+    page = (Path(__file__).parents[2] / "docs" / "method.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (`[^|]+`) \| ([\d., ]+) \|", page.partition("## The settings")[2], re.MULTILINE)
+    shown = {
+        name: float(value)
+        for names, values in rows
+        for name, value in zip(re.findall(r"`(.+?)`", names), values.split(","), strict=True)
+    }
+    assert {name: attrgetter(name)(METHOD) for name in shown} == shown
+    assert {name.partition(".")[0] for name in shown} == set(vars(METHOD))

@@ -27,7 +27,7 @@ class Method:
     wording: View = View(window=5, reach=2, common=0.003, whiten=1, edge=32, crosses=True)
     """Exactly what company a use keeps, and in what order. Authors differ less in this, so it gives the test."""
     sentence_ratio: float = 1.15
-    """They do if the mean length of a sentence differs by this much."""
+    """The periods put the ends of sentences differently if the mean length of one differs by this much."""
     edge_weight: float = 1.5
     habitual: float = 0.1
     """A word that stands by this share of the uses counts half, so that a set phrase is not a new meaning."""
@@ -57,7 +57,6 @@ class Method:
     trifle: float = 0.01
     least_cosine: float = 0.1
     """A finding's score is at least `trifle`, and its plain cosine distance at least this."""
-
     least_distance: float = 0.012
     """The least squared move in the test's own view. A very common word's tiny move is sure, and large for it."""
 
@@ -105,7 +104,6 @@ class Method:
     nearly: float = 0.02
     most_nearly: int = 25
     """An encoder also reads up to so many words that are no findings, but whose p is `nearly` enough."""
-
     most_read: int = 100
     """How many words an encoder reads in all."""
 

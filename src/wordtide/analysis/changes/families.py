@@ -17,6 +17,11 @@ def word_families(series: Series) -> Families | None:
     from simplemma import lemmatize
 
     words = stream.words[: np.count_nonzero(stream.counts >= _FEWEST_USES)]
+    if series.language.capitalises_nouns:
+        words = [
+            word.capitalize() if share > 0.5 else word
+            for word, share in zip(words, stream.capitalised, strict=False)
+        ]
     try:
         lemmas = pl.Series([lemmatize(word, series.language.code) for word in words], dtype=pl.String)
     except ValueError:  # It has no list for the language.

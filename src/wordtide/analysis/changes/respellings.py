@@ -126,14 +126,14 @@ class Respellings:
                     edits = () if modern[word] == modern[partner] else _edits(spelling, choices[other])
                     yield _Pair(word, partner, similarity, edits)
 
-    def _are_opposed(self, word: int, others: Integers | int) -> Mask:
+    def _are_opposed(self, word: int, others: Integers | int, by: float = LEANS) -> Mask:
         lean = self._vocabulary.lean
-        return np.asarray(lean[others] * np.sign(lean[word]) <= -LEANS)
+        return np.asarray(lean[others] * np.sign(lean[word]) <= -by)
 
     def _could_replace(self, word: int, others: Integers) -> Mask:
         """What one spelling gained the other lost, unless that one is so common that the loss need not show."""
         counts = self._vocabulary.counts
-        return np.asarray(self._are_opposed(word, others) | (counts[others] >= counts[word]))
+        return np.asarray(self._are_opposed(word, others, LEANS / 2) | (counts[others] >= counts[word]))
 
     def _is_same_word(self, pair: _Pair) -> bool:
         is_opposed = bool(self._are_opposed(pair.word, pair.other))

@@ -57,6 +57,9 @@ def rewritten(series: Series, rewrites: Rewrites) -> Series:
         if len(parts) > 1 or (stream.counts[parts[0]], word) > (stream.counts[word], parts[0]):
             written[word] = parts
             changed += stream.counts[word]
+        elif parts[0] not in rewrites:
+            written[parts[0]] = (word,)
+            changed += stream.counts[parts[0]]
     if changed <= _SHARE_WORTH_REWRITING * len(stream.ids):
         return series
     lengths = np.array([*map(len, written)], np.int8)

@@ -160,6 +160,7 @@ def _explained(
     misread = as_spelling(
         (word, f'One side confuses it with "{words[other]}", which has {counts[other]:,} uses.')
         for word, other in respellings.mixed_up(asked["id"].to_numpy())
+        if causes.series.stream.counts[other]  # If not, it is a spelling that was rewritten.
     )
     moved = causes.in_jobs(
         partial(causes.of_changed, retest), asked.join(misread, on="id", how="anti"), mapper
