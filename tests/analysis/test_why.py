@@ -123,16 +123,17 @@ def test_a_reform_of_spelling_is_no_change_and_hides_none(study):
     assert len(result.frame.filter(pl.col("score").is_null(), pl.col("why").is_null())) == 0
 
 
-@pytest.mark.parametrize("left_as_they_were", [0, 1])
-def test_a_word_that_was_respelt_may_have_changed_too(study, left_as_they_were):
+def test_a_respelt_word_is_listed_as_that_and_can_be_tested_once_it_is_merged(study):
     word = next(word for word in PROSE.topics[0] if "k" in word)
+    respelt = word.replace("k", "q")
 
     def later(text, _):
-        text = re.sub(rf"\b({PROSE.topics[7][0]}|{PROSE.topics[7][1]})\b", word, text).replace("k", "q")
-        return text.replace(word.replace("k", "q"), word, left_as_they_were)
+        return re.sub(rf"\b({PROSE.topics[7][0]}|{PROSE.topics[7][1]})\b", word, text).replace(word, respelt)
 
-    (found,) = changes(study, later).frame.filter("changed").iter_rows(named=True)
-    assert (found["word"].replace("q", "k"), found["why"]) == (word, "usage")
+    result = changes(study, lambda text, rng: later(text, rng).replace("k", "q"))
+    assert (row(result, respelt)["why"], row(result, respelt)["changed"]) == ("spelling", False)
+    study.train(merge=[(respelt, word)])
+    assert row(study.changes(all=True, neighbours=False), word)["why"] == "usage"
 
 
 def test_punctuation_moves_no_word(study):
@@ -237,12 +238,3 @@ def test_different_people_stay_apart():
 def test_any_name_has_the_key_of_its_copy(names):
     keys = author_keys(pl.Series(names * 2, dtype=pl.String)).to_list()
     assert keys[: len(names)] == keys[len(names) :]
-
-
-def test_a_respelt_word_that_changed_names_its_other_spelling(study):
-    old = PROSE.topics[0][0]
-    new = f"{old[:4]}-{old[4:]}"
-    result = changes(study, lambda text, _: re.sub(rf"(?i)\b({old}|{PROSE.topics[7][0]})\b", new, text))
-    found = row(result, new)
-    assert found["changed"] and found["count_from"] == 0
-    assert f'tested together with "{old}"' in found["because"]

@@ -53,18 +53,15 @@ def scan(
     if (alike := rewritten(series, came.rewrites)) is not series:
         del measures  # Its index is as large as the text.
         measures = Measures(alike, vectors, units)
-    # A word that was respelt is now one with its other spelling, and may have changed its meaning too.
-    unscored = arrivals.filter(pl.col("why").ne_missing("spelling"))
-    scored = _judged(alike, measures, came, kinds, unscored, mapper)
+    scored = _judged(alike, measures, came, kinds, arrivals, mapper)
     if families:
         pooled = replace(alike, families=families)
-        together = _judged(pooled, Measures(pooled, vectors, units), came, kinds, unscored, mapper)
+        together = _judged(pooled, Measures(pooled, vectors, units), came, kinds, arrivals, mapper)
         scored = _with_families(scored, together, families, measures)
     respelt = {word: parts[0] for word, parts in came.rewrites.items() if len(parts) == 1}
     merged = {word: kept for word, kept in respelt.items() if not alike.stream.counts[word]}
     scored = _tested_with(scored, merged, series.stream.words)
-    arrivals = arrivals.join(scored.filter("changed"), on="id", how="anti", maintain_order="left")
-    scored = in_order(_with_true_counts(scored.join(arrivals, on="id", how="anti"), alike), series.method)
+    scored = in_order(_with_true_counts(scored, alike), series.method)
 
     table = pl.concat([scored, arrivals.with_columns(changed=False)], how="diagonal")
     table = table.with_columns(
@@ -84,11 +81,11 @@ def _judged(
     measures: Measures,
     came: NewAndLost,
     kinds: pl.Series,
-    unscored: pl.DataFrame,
+    arrivals: pl.DataFrame,
     mapper: Mapper,
 ) -> pl.DataFrame:
     scored, drift = _tested(measures, kinds, mapper)
-    scored = scored.join(unscored, on="id", how="anti")
+    scored = scored.join(arrivals, on="id", how="anti")
     scored = scored.with_columns(q=false_discovery(scored["p"].to_numpy()))
     retest = Retest(measures, drift, largest_p(scored["q"].to_numpy(), len(scored), LEVEL))
     scored = _explained(scored, Causes(series, measures, came.vocabulary), retest, came.respellings, mapper)
@@ -160,7 +157,6 @@ def _explained(
     misread = as_spelling(
         (word, f'One side confuses it with "{words[other]}", which has {counts[other]:,} uses.')
         for word, other in respellings.mixed_up(asked["id"].to_numpy())
-        if causes.series.stream.counts[other]  # If not, it is a spelling that was rewritten.
     )
     moved = causes.in_jobs(
         partial(causes.of_changed, retest), asked.join(misread, on="id", how="anti"), mapper
