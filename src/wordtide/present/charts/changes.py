@@ -51,7 +51,7 @@ def changes(frame: pl.DataFrame, width: int) -> Spec:
     fill = {"condition": {"test": "datum.changed === false", "value": style.PAPER}, "value": style.BLUE}
     key = ""
     if rows["low"].count():
-        key = "The order weighs size and certainty. Lines show intervals. A hollow dot is no finding."
+        key = "Lines show intervals. A hollow dot is no finding."
 
     def text(look: Spec, across: float, when: str | None = None) -> Spec:
         return layer(
