@@ -286,8 +286,6 @@ class Answer(NamedTuple):
     notes: list[Note]
 
 
-IS_FINDING = pl.col("changed") | (pl.col("score").is_null() & pl.col("why").is_null())
-"""In a ranking, the words that changed, and the new and lost ones that are no artefacts."""
 HEADS = {
     "sense": "Changes of meaning",
     "usage": "Changes of use: read these for a change of meaning",

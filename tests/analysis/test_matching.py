@@ -15,7 +15,7 @@ from wordtide.analysis.changes.confounds import lopsided
 from wordtide.analysis.changes.matching import matched
 from wordtide.corpus.periods import Period
 from wordtide.errors import SettingError
-from wordtide.facts import IS_FINDING
+from wordtide.facts import HEAD
 
 
 def text(rng, late, genre):
@@ -52,7 +52,7 @@ def genres(tmp_path_factory):
 
 
 def findings(result):
-    return set(result.frame.filter(IS_FINDING)["word"])
+    return set(result.frame.filter(~HEAD.is_in(["artefact", "unchanged"]))["word"])
 
 
 def test_a_planted_confound_is_found_only_without_the_control(genres):

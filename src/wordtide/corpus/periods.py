@@ -85,7 +85,7 @@ class Period:
     def thin(self) -> bool:
         return 0 < self.tokens < THIN_TOKENS
 
-    @property
+    @cached_property
     def closed(self) -> str:
         """The label, with an open end such as that of `1946-` closed where the texts end."""
         span = span_of(self.label)

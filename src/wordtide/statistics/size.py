@@ -70,7 +70,7 @@ class ChangeSize:
         odds = lengths / np.sqrt(np.maximum(np.bincount(units.of_document, lengths), 1))[units.of_document]
         documents = rng.choice(len(lengths), uses, p=odds / odds.sum())
         positions = self._bounds[documents] + rng.integers(lengths[documents])
-        owners = positions // units.block_tokens if units.block_tokens else units.of_document[documents]
+        owners = units.at(positions, documents)
         order = np.argsort(owners, kind="stable")
         contexts = self._contexts.of(positions[order])
         _, first, counts = np.unique(owners[order], return_index=True, return_counts=True)

@@ -154,15 +154,18 @@ def _third_moment(n: Floats, data: tuple[Floats, Floats], design: tuple[Floats, 
     return total
 
 
-def false_discovery(p: Floats) -> Floats:
+def false_discovery(p: Floats, tests: int | None = None) -> Floats:
     """Benjamini and Hochberg's q: the expected share of false findings among those at least this sure.
 
-    For the i-th smallest of m values, q is the least p(j) * m / j over j >= i.
+    For the i-th smallest of m values, q is the least p(j) * m / j over j >= i. With more `tests` than values,
+    the others count as p = 1.
     """
+    given = len(p)
+    p = np.append(p, np.ones((tests or given) - given))
     order = np.argsort(-p, kind="stable")
     q = np.empty(len(p))
     q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
-    return q
+    return q[:given]
 
 
 def largest_p(q: Floats, tests: int, level: float) -> float:

@@ -19,6 +19,10 @@ class Units:
     """When set, documents are cut into blocks of about this length, and each block is a unit."""
     note: Unit
 
+    def at(self, positions: Integers, documents: Integers) -> Integers:
+        """The unit of each position, given its document."""
+        return positions // self.block_tokens if self.block_tokens else self.of_document[documents]
+
 
 def unit_weight(uses: NDArray[np.integer]) -> Floats:
     """2n / (1 + n): what n uses are worth, in single uses, if those of one unit correlate by one half (Kish 1965)."""

@@ -130,7 +130,8 @@ class ViewingMethods(StudyBase):
     @property
     def cache(self) -> Cache:
         """The cache of results for the study as it is now, in which pages and figures are kept too."""
-        return self.inquiry.results.given(self.inquiry.plan.periods, self.inquiry.plan.every)
+        inquiry = self.inquiry
+        return inquiry.results.given(inquiry.plan.periods, inquiry.plan.every)
 
     @property
     def language(self) -> str | None:

@@ -205,4 +205,5 @@ class WordMethods(StudyBase):
 
         >>> study.complete("mou")
         """
-        return complete(self.inquiry.corpus, self.inquiry.plan.wording, start)
+        inquiry = self.inquiry
+        return complete(inquiry.corpus, inquiry.plan.wording, start)

@@ -103,7 +103,7 @@ def _any_word(series: Series, vectors: Vectors, units: Units, like: Usage) -> Us
         like,
         vectors=Contexts(series, vectors, series.method.subject).of(positions).astype(float),
         weights=np.ones(draws),
-        units=positions // units.block_tokens if units.block_tokens else units.of_document[documents],
+        units=units.at(positions, documents),
         periods=series.periods[documents],
     )
 

@@ -30,7 +30,8 @@ def _typical(lengths: Integers) -> int:
 
 def contrast_notes(series: Series, confusions: Sequence[tuple[str, ...]]) -> list[Note]:
     """A long series is compared between its halves."""
-    cut, notes = len(series.labels) // 2, []
+    cut = len(series.labels) // 2
+    notes: list[Note] = []
     first, last = series.labels if len(series.labels) == 2 else ("the earlier periods", "the later")
     later = series.periods >= cut
     lengths, sentences = np.diff(series.bounds), np.diff(series.stream.sentence_starts)
@@ -52,4 +53,4 @@ def contrast_notes(series: Series, confusions: Sequence[tuple[str, ...]]) -> lis
             f"Spelling or the quality of OCR differs: the sides confuse {named}. Words that this accounts for are "
             "not listed as findings. `wordtide spellings` suggests what to merge."
         )
-    return [*notes]
+    return notes

@@ -12,7 +12,6 @@ from wordtide.analysis.changes.series import Series
 from wordtide.analysis.changes.vocabulary import Vocabulary
 from wordtide.jobs.sharing import Mapper
 from wordtide.settings import LEVEL
-from wordtide.statistics.arrays import Floats
 from wordtide.statistics.measures import Measures, stacked
 from wordtide.statistics.twosample import false_discovery, largest_p
 
@@ -48,20 +47,18 @@ class NewAndLost:
         vocabulary.misspelt.update(came.filter(why="spelling")["id"])
         # Thousands of misreadings would make the false discovery rate lax for the words that are left.
         real = came.filter(pl.col("why").is_null())
-        real = real.with_columns(q=_q(real, len(kinds))).filter(pl.col("q") <= LEVEL)
+        real = real.with_columns(q=false_discovery(real["p"].to_numpy(), len(kinds))).filter(
+            pl.col("q") <= LEVEL
+        )
         came = pl.concat([real, came.drop_nulls("why")])
         lesser = pl.col("why").is_not_null(), pl.col("sort") == "name"
         table = came.sort(pl.col("kind") == "lost", *lesser, -pl.col("force"), "id")
         return cls(table, vocabulary, respellings, rewrites)
 
 
-def _q(candidates: pl.DataFrame, words: int) -> Floats:
-    """Every word was tried, not only the candidates."""
-    return false_discovery(np.append(candidates["p"], np.ones(words - len(candidates))))[: len(candidates)]
-
-
 def _significant(candidates: pl.DataFrame, kinds: pl.Series, mostly: float) -> pl.DataFrame:
-    q = _q(candidates, len(kinds))
+    # Every word was tried, not only the candidates.
+    q = false_discovery(candidates["p"].to_numpy(), len(kinds))
     needs_copies = pl.col("distinct_p").fill_null(1) > largest_p(q, len(kinds), LEVEL)
     came = candidates.with_columns(
         q=q, sort=kinds.gather(candidates["id"]), is_copied=needs_copies & (pl.col("copied") >= mostly)

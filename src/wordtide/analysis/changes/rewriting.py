@@ -27,7 +27,7 @@ def written_apart(series: Series, vocabulary: Vocabulary, came: pl.DataFrame) ->
         np.isin(np.arange(len(vocabulary.words)), halves[half]) for half in ("first", "second")
     )
     places = np.flatnonzero(is_first[ids[:-1]] & is_second[ids[1:]])
-    period = series.periods[np.searchsorted(series.bounds, places, "right") - 1]
+    period = series.periods[series.documents_at(places)]
     met = pl.DataFrame({"first": ids[places], "second": ids[places + 1], "period": period}).cast(pl.Int64)
     met = met.group_by(pl.all()).len().join(halves, on=["first", "second"]).join(came, on="id")
 
@@ -85,7 +85,7 @@ def rewritten(series: Series, rewrites: Rewrites) -> Series:
 
 def _counts(series: Series, words: Integers) -> pl.DataFrame:
     places = np.flatnonzero(np.isin(series.stream.ids, words, kind="table"))
-    period = series.periods[np.searchsorted(series.bounds, places, "right") - 1]
+    period = series.periods[series.documents_at(places)]
     counts = pl.DataFrame({"id": series.stream.ids[places], "period": period}).group_by(pl.all()).len()
     word = pl.Series(series.stream.words).gather(counts["id"])
     return counts.select(word.alias("word"), "period", count="len").cast(series.uncounted.schema)

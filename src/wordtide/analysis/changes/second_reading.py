@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from wordtide.analysis.changes.columns import CUT, NEARLY, head_number
@@ -31,8 +30,7 @@ def read_again(
     words, nearly = table.filter(pl.col("score").is_not_null(), kind="word"), table.filter(NEARLY)
     leading = words.filter("changed").head(METHOD.most_read - len(nearly))
     read = meanings(inquiry, pl.concat([leading, nearly]), periods, model=model, unit=unit).drop_nulls()
-    unread = np.ones(table["score"].count() - len(read))
-    read = read.with_columns(second_q=false_discovery(np.append(read["p"], unread))[: len(read)])
+    read = read.with_columns(second_q=false_discovery(read["p"].to_numpy(), table["score"].count()))
     table = table.drop("meaning").join(read, on="word", how="left", maintain_order="left")
 
     is_promoted = (pl.col(NEARLY) & (pl.col("differs") == "sense") & (pl.col("second_q") <= LEVEL)).fill_null(

@@ -43,10 +43,10 @@ def tested_compounds(
     series: Series, vectors: Vectors, drift: Drift, ranking: pl.DataFrame, compounds: Sequence[Compound]
 ) -> pl.DataFrame:
     """Rows like those of the `ranking`, for the compounds that have enough units or are new or lost."""
-    rows = [ranking.clear()]
+    rows, units = [ranking.clear()], series.units()
     for compound in compounds:
         reading = Reading.of(series, [compound])
-        measures = Measures(reading.series, vectors, series.units(), reading.ids)
+        measures = Measures(reading.series, vectors, units, reading.ids)
         row = _arrival(measures, ranking)
         if row.is_empty():
             row = _move(

@@ -179,7 +179,7 @@ def _are_alike(facts: pl.DataFrame, before: pl.DataFrame) -> bool:
     """Whether only data frames were added again, and nothing in them differs."""
     place = pl.when(~pl.col("origin").str.starts_with(IN_MEMORY)).then("origin")
     content = [place, *(name for name in before.columns if name not in (*LOCATION.values(), "origin"))]
-    return len(facts) == len(before) and facts.sort("id").select(content).equals(before.select(content))
+    return len(facts) == len(before) and facts.select(content).equals(before.select(content))
 
 
 def _refuse_if_unreadable(new: pl.DataFrame, found: Inputs) -> None:

@@ -29,9 +29,9 @@ BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 def read(source: Source, intake: Intake) -> Iterator[Document]:
     markup = remove_pict_groups(whole(source, MAX_MARKUP_BYTES).decode("latin-1"))
     markup = markup[markup.index("{") :]
-    if _group_end(markup, 0) is None:
+    if (last := _group_end(markup, 0)) is None:
         raise InputError("The RTF file is cut short: its end is missing. Save or download it again.")
-    markup = CONTROL.sub(_rewritten, _notes_last(markup))
+    markup = CONTROL.sub(_rewritten, _notes_last(markup, last))
     text = rtf_to_text(markup, intake.encoding or "cp1252", errors="replace")
     # RTF writes a character beyond U+FFFF as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -53,10 +53,9 @@ def _rewritten(control: re.Match[str]) -> str:
     return f"{new} " if control[1].isspace() else new
 
 
-def _notes_last(markup: str) -> str:
+def _notes_last(markup: str, last: int) -> str:
     """striprtf drops footnotes, so they become paragraphs at the end."""
     body, notes, place = [], [], 0
-    last = _group_end(markup, 0) or len(markup)
     while (note := NOTE.search(markup, place, last)) and (end := _group_end(markup, note.start())):
         body += [markup[place : note.start()], f"{{\\uc0\\u{ord(APART)}}}"]
         notes.append(r"{\par " + markup[note.end() : end])
