@@ -1,8 +1,7 @@
 """A corpus of Kubhist's shape (876M tokens, 177 years, 350,000 documents), or a part of one, end to end.
 
-The text is the Swedish Diet's sentences drawn at random, with OCR-like noise: one word in ten has one to
-three wrong letters, and one space in a hundred is lost. The corpus is written to FOLDER once, and kept.
-`add` is compared with the bare decoding of the same files and splitting of their texts at spaces.
+The corpus, which generated.py describes, is written to FOLDER once and kept. `add` is compared with the bare
+decoding of the same files and splitting of their texts at spaces.
 
 python benchmarks/scale.py swedish-diet FOLDER --percent 1 10
 """
@@ -11,16 +10,13 @@ import argparse
 import shutil
 from pathlib import Path
 
-import numpy as np
 import polars as pl
+from generated import planted_words, write_corpus
 from timing import measure, wordtide
 
 from wordtide import Study
 from wordtide.corpus.segment import Segment
 
-TOKENS, YEARS, DOCUMENT_TOKENS = 876_000_000, range(1749, 1926), 2500
-MISREAD, RUN_TOGETHER = (0.1, 0.05, 0.025), 0.01
-LETTERS = pl.Series(list("abcdefghijklmnoprstuvwyåäö"))
 WORDS = ["telefon", "qvinna", "politik"]
 BARE_SPLITTING = """
 import pathlib, sys, polars
@@ -30,33 +26,6 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 """
 
 
-def write_year(path, year, sentences, tokens, rng):
-    length = sentences.list.len().mean()
-    drawn = sentences[rng.integers(len(sentences), size=int(tokens / length / (1 - RUN_TOGETHER)))]
-    table = drawn.to_frame("word").with_row_index("sentence").explode("word")
-    words, luck = table["word"], rng.random(len(table))
-    for chance in MISREAD:
-        hit = np.flatnonzero(luck < chance)
-        word = pl.lit(words[hit])
-        place = (pl.lit(rng.random(len(hit))) * word.str.len_chars()).cast(pl.Int64)
-        letter = LETTERS[rng.integers(len(LETTERS), size=len(hit))]
-        words.scatter(hit, pl.select(word.str.head(place) + letter + word.str.slice(place + 1)).to_series())
-    spaces = pl.Series([" ", ""])[(rng.random(len(table)) < RUN_TOGETHER).astype(np.int64)]
-    document = pl.col("sentence") // int(DOCUMENT_TOKENS / length)
-    documents = table.with_columns(word=words + spaces).group_by(document, maintain_order=True)
-    documents.agg(text=pl.col("word").str.join()).select("text", year=year).write_parquet(path)
-
-
-def write_corpus(corpus, diet, tokens):
-    texts = pl.Series([path.read_text(encoding="utf-8") for path in sorted(diet.glob("*.txt"))])
-    sentences = texts.str.extract_all(r"\p{Lu}[^.\n]{40,300}\.").explode().str.extract_all(r"\S+")
-    draft, rng = corpus.with_suffix(".draft"), np.random.default_rng(0)
-    draft.mkdir(parents=True, exist_ok=True)
-    for year in YEARS:
-        write_year(draft / f"{year}.parquet", year, sentences, tokens / len(YEARS), rng)
-    draft.rename(corpus)
-
-
 def describe(study):
     documents = Study(study).documents().frame
     forms = [Segment(folder).forms["form"].hash() for folder in study.glob("segments/*/*/")]
@@ -64,6 +33,14 @@ def describe(study):
     return (
         f"{documents['tokens'].sum():,} tokens, {len(documents):,} documents, "
         f"about {pl.concat(forms).approx_n_unique():,} distinct forms; on disk: {sizes}"
+    )
+
+
+def findings(study):
+    changed = Study(study).changes(all=True).frame.filter("changed")["word"]
+    planted = changed.is_in(planted_words()).sum()
+    return (
+        f"{planted} of {len(planted_words())} planted changes found, and {len(changed) - planted} other words"
     )
 
 
@@ -77,7 +54,7 @@ def main():
     for percent in options.percent:
         corpus, study = options.folder / f"corpus-{percent:g}", options.folder / f"study-{percent:g}"
         if not corpus.exists():
-            write_corpus(corpus, options.diet, TOKENS * percent / 100)
+            write_corpus(corpus, options.diet, percent)
         shutil.rmtree(study, ignore_errors=True)
         print(f"{percent:g}%", flush=True)
         bare = measure("-c", BARE_SPLITTING, corpus)
@@ -93,6 +70,8 @@ def main():
             if command[0] not in options.skip:
                 print(f"  {command[0]:10}", wordtide(*command), flush=True)
         print(" ", describe(study), flush=True)
+        if "changes" not in options.skip:
+            print(" ", findings(study), flush=True)
 
 
 if __name__ == "__main__":

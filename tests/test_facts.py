@@ -2,18 +2,15 @@ import invented
 from lxml import etree
 
 from wordtide import Study
-from wordtide.analysis.changes import series
 
 
-def test_a_result_carries_its_facts_also_from_the_cache(own_mice, monkeypatch):
-    monkeypatch.setattr(series, "TESTED_TOKENS", 30_000)
+def test_a_result_carries_its_facts_also_from_the_cache(own_mice):
     fresh, cached = (Study(own_mice.folder).changes(*invented.PERIODS, unit="id") for _ in range(2))
     assert fresh.facts == cached.facts
     assert cached.periods == tuple(invented.PERIODS)
     assert cached.unit.name == "document"
-    assert 30_000 <= cached.sample.tokens < cached.sample.of_tokens == sum(own_mice.documents()["tokens"])
     assert all(warning.remedy for warning in cached.warnings) and cached.warnings
-    assert {str(cached.unit), str(cached.sample), *map(str, cached.warnings)} <= set(cached.notes)
+    assert {str(cached.unit), *map(str, cached.warnings)} <= set(cached.notes)
 
 
 def test_a_chart_is_captioned_from_the_facts_and_not_from_the_notes(mice, tmp_path):

@@ -208,11 +208,11 @@ def test_one_model_on_several_threads_learns_the_same_topics(own_mice, model):
 def test_scoring_a_few_words_at_a_time_changes_nothing(own_mice, monkeypatch):
     from polars.testing import assert_frame_equal
 
-    from wordtide.statistics import uses
+    from wordtide.statistics import index
 
     own_mice.train(every=25)
     whole = own_mice.changes(all=True).frame.sort("word")
     shutil.rmtree(own_mice.folder / "cache")
-    monkeypatch.setattr(uses, "WORDS_AT_ONCE", 7)
-    monkeypatch.setattr(uses, "ROWS_AT_ONCE", 300)
+    monkeypatch.setattr(index, "WORDS_AT_ONCE", 7)
+    monkeypatch.setattr(index, "USES_AT_ONCE", 300)
     assert_frame_equal(own_mice.changes(all=True).frame.sort("word"), whole, abs_tol=1e-4, rel_tol=1e-2)

@@ -10,6 +10,8 @@ from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 from wordtide.evaluate.planting import plant
 from wordtide.languages import language_for
+from wordtide.statistics.index import Index
+from wordtide.statistics.sampling import EVERY_USE
 
 TOPICS, TOPIC_WORDS, SENTENCE = 12, 30, 8
 ENGLISH = language_for("en")
@@ -73,3 +75,8 @@ def invent(sizes=(20, 20), sentences=300, books_each=1, seed=0, drift=0.0):
     ).with_columns(tokens=sentences * SENTENCE)
     matrix = np.repeat(rng.normal(size=(TOPICS, 24)), TOPIC_WORDS, 0) + rng.normal(0, 0.6, (len(words), 24))
     return Invented(stream, documents, periods, Vectors(words, matrix.astype(np.float32)))
+
+
+def every_use(series):
+    index = Index.of(series, series.units())
+    return index.listed(index.words).runs(EVERY_USE).read(series)

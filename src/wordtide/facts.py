@@ -143,20 +143,6 @@ class SecondReading(Fact):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sample(Fact):
-    """The part of the text that was tested, where there was too much for all of it."""
-
-    tokens: int
-    of_tokens: int
-
-    def __str__(self) -> str:
-        return (
-            f"The test, and its counts, rest on a fixed sample of documents: {self.tokens:,} of "
-            f"{self.of_tokens:,} tokens. Narrower selections are sampled less."
-        )
-
-
-@dataclass(frozen=True, kw_only=True)
 class Excerpt(Fact):
     """Only some periods of a long series are shown."""
 

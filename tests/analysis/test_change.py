@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
-from topics import invent
+from topics import every_use, invent
 
 from wordtide.analysis.changes.kinds import word_kinds
 from wordtide.analysis.changes.scan import scan
@@ -18,7 +18,6 @@ from wordtide.settings import Training
 from wordtide.statistics.contexts import Contexts
 from wordtide.statistics.method import METHOD
 from wordtide.statistics.size import ChangeSize
-from wordtide.statistics.uses import Index
 
 
 def changes(text, **options):
@@ -189,6 +188,6 @@ def test_authors_with_subjects_of_their_own_hardly_bias_the_score():
     for _ in range(12):
         sides = (rng.permutation(16) < 4).astype(np.int64)
         series, vectors = replace(text, periods=sides).evidence(unit="author")
-        size, runs = ChangeSize(series, vectors, series.units()), Index(series, series.units()).runs()
+        size, runs = ChangeSize(series, vectors, series.units()), every_use(series)
         means.append(size.sizes(runs, discounted=False)["score"].mean())
     assert abs(np.mean(means)) < 0.06

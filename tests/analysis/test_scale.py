@@ -17,21 +17,23 @@ from wordtide.corpus import texts
 from wordtide.corpus.corpus import Corpus
 from wordtide.jobs import Executor
 from wordtide.jobs.sharing import map_jobs
-from wordtide.statistics import uses
+from wordtide.statistics import index as indexing
 from wordtide.statistics.change_points import _step_fit
 from wordtide.statistics.new_words import _fisher
+from wordtide.statistics.sampling import EVERY_USE
 from wordtide.statistics.units import units_by_cut
 
 
 def test_the_index_lists_each_use_once_under_its_author_and_period(monkeypatch):
-    monkeypatch.setattr(uses, "WORDS_AT_ONCE", 50)
+    monkeypatch.setattr(indexing, "WORDS_AT_ONCE", 50)
+    monkeypatch.setattr(indexing, "INDEXED_AT_ONCE", 700)
     text = replace(invent((6,), 5, books_each=4), periods=np.tile([2, 0, 1, 0], 6))
     evidence, _ = text.evidence(unit="author")
-    index, document = uses.Index(evidence, evidence.units()), np.arange(len(text.stream.ids)) // 40
+    index, document = indexing.Index.of(evidence, evidence.units()), np.arange(len(text.stream.ids)) // 40
     keys = list(zip(text.stream.ids, document // 4, text.periods[document], strict=True))
     found = {}
-    for chunk in index.chunks(np.arange(len(text.stream.words))):
-        runs = index.runs(chunk)
+    for chunk in index.chunks(np.arange(len(text.stream.words)), EVERY_USE):
+        runs = index.listed(chunk).runs(EVERY_USE)
         for word, author, period, first, count in zip(
             runs.word, runs.book, runs.period, runs.first, runs.count, strict=True
         ):
@@ -72,7 +74,7 @@ def test_the_fit_of_a_step_is_that_of_least_squares():
 
 
 def test_any_number_of_jobs_gives_the_same_bytes(monkeypatch, tmp_path):
-    monkeypatch.setattr(uses, "WORDS_AT_ONCE", 40)
+    monkeypatch.setattr(indexing, "WORDS_AT_ONCE", 40)
     evidence = invent((8,) * 4, 100).merged("a_0", "b_0", onset=2).evidence()
     table, _ = scan(*evidence, mapper=partial(map_jobs, Executor(3), tmp_path, "Testing"))
     assert_frame_equal(table, scan(*evidence).table, check_exact=True)
@@ -98,5 +100,5 @@ def test_the_tested_text_is_read_once_and_again_if_its_copy_is_damaged(mice, own
     with monkeypatch.context() as patch:
         patch.setattr(Corpus, "stream", lambda *_: pytest.fail("read again"))
         assert Study(own_mice.folder).timeline("mouse", "screen").frame.equals(expected)
-    stored.write_bytes(stored.read_bytes()[:5000])
+    (stored / "ids.npy").write_bytes((stored / "ids.npy").read_bytes()[:5000])
     assert Study(own_mice.folder).timeline("mouse").frame.equals(expected.filter(word="mouse"))

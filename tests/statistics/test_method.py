@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from topics import TOPIC_WORDS, TOPICS, invent
+from topics import TOPIC_WORDS, TOPICS, every_use, invent
 
 from wordtide.analysis.changes.scan import scan
 from wordtide.statistics.change_points import best_cuts
@@ -16,7 +16,6 @@ from wordtide.statistics.drift import Drift
 from wordtide.statistics.method import METHOD
 from wordtide.statistics.significance import ChangeTest
 from wordtide.statistics.size import ChangeSize
-from wordtide.statistics.uses import Index
 
 WORDS = TOPICS * TOPIC_WORDS
 
@@ -43,7 +42,7 @@ def test_a_subject_that_a_whole_period_takes_up_does_not_enlarge_every_score():
         invent().rewritten(partial(add_subject, topic=0), period=0).rewritten(partial(add_subject, topic=1))
     )
     series, vectors = text.evidence()
-    size, runs = ChangeSize(series, vectors, series.units()), Index(series, series.units()).runs()
+    size, runs = ChangeSize(series, vectors, series.units()), every_use(series)
     assert size.sizes(runs, discounted=False)["score"].median() < 0.05
 
 
@@ -59,7 +58,7 @@ def test_where_every_word_drifts_its_own_way_only_the_outstanding_one_is_found()
 
 def test_the_search_for_the_best_cut_is_paid_for():
     series, vectors = invent((6,) * 12, 100).evidence()
-    cuts = best_cuts(ChangeTest(series, vectors), Index(series, series.units()).runs(), 12, 100)
+    cuts = best_cuts(ChangeTest(series, vectors), every_use(series), 12, 100)
     sampling_alone = replace(METHOD, least_drift=0, band=10**6, fewest_peers=10**6)
     cuts = cuts.with_columns(kind=pl.lit("word"))
     p = Drift(cuts, sampling_alone).tested(cuts, are_peers=True)["p"]

@@ -1,27 +1,29 @@
 """Reading a study: its documents, their words as streams of ids, and results cached against them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from wordtide.cache import Cache
 from wordtide.checksums import is_broken
 from wordtide.corpus.counting import add_up
 from wordtide.corpus.lexicon import Lexicon
 from wordtide.corpus.manifest import Manifest, damaged, load_manifest
-from wordtide.corpus.marks import Marks, Sentences
-from wordtide.corpus.numbering import build_stream
+from wordtide.corpus.marks import Marks
+from wordtide.corpus.numbering import build_stream, worded
 from wordtide.corpus.part import COUNTED_FORMS, Part, read_part
 from wordtide.corpus.segment import Segment, forms_at, spans
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
 from wordtide.files import digest, read_compact
+from wordtide.jobs.sharing import Mapper
 from wordtide.languages import language_for
 from wordtide.languages.detect import UNDETERMINED
 from wordtide.settings import Wording
@@ -91,14 +93,24 @@ class Corpus:
         self, describe: Callable[[pl.DataFrame], pl.DataFrame], by: list[str], lexicon: Lexicon | None = None
     ) -> pl.DataFrame:
         """Add up, over all the text in use, the columns that `describe` makes of each segment's forms."""
-        forms = (part.forms for part in self._parts(self.used, lexicon, {}))
+        groups = _by_segment(self.used)
+        forms = (
+            read_part(self.segment(group["__segment"][0]), group, None, lexicon).forms for group in groups
+        )
         return add_up(map(describe, chain([pl.DataFrame(schema=COUNTED_FORMS)], forms)), by)
 
-    def stream(self, documents: pl.DataFrame, wording: Wording, min_count: int) -> Stream:
+    def stream(self, documents: pl.DataFrame, wording: Wording, min_count: int, each: Mapper = map) -> Stream:
         """The documents' words as ids, in the order of the rows. The sentences that `marks` skips are empty."""
-        lexicon = self.lexicon(wording)
-        parts = self._parts(documents, lexicon, self.marks.skipped(documents))
-        return build_stream(parts, documents, lexicon, min_count)
+        lexicon, skipped = self.lexicon(wording), self.marks.skipped(documents)
+        lexicon.words(
+            pl.DataFrame(schema=COUNTED_FORMS)
+        )  # Its tables are made once, before the jobs need them.
+        groups = [(group, skipped.get(group["__segment"][0])) for group in _by_segment(documents)]
+        return build_stream(each(partial(self._worded, wording), groups), documents, lexicon, min_count)
+
+    def _worded(self, wording: Wording, chosen: tuple[pl.DataFrame, NDArray[np.int64] | None]) -> Part:
+        (group, skipped), lexicon = chosen, self.lexicon(wording)
+        return worded(read_part(self.segment(group["__segment"][0]), group, skipped, lexicon), lexicon)
 
     def skipped_words(self, documents: pl.DataFrame, wording: Wording) -> pl.DataFrame:
         """What `stream` leaves out: each `word` and its `count` in each `row` of the documents."""
@@ -113,7 +125,6 @@ class Corpus:
             tables.append(uses.drop_nulls().group_by("row", "word").len("count"))
         return pl.concat(tables)
 
-    def _parts(self, documents: pl.DataFrame, lexicon: Lexicon | None, skipped: Sentences) -> Iterator[Part]:
-        for group in documents.select(*LOCATION).with_row_index("row").partition_by("__segment"):
-            name = group["__segment"][0]
-            yield read_part(self.segment(name), group, skipped.get(name), lexicon)
+
+def _by_segment(documents: pl.DataFrame) -> list[pl.DataFrame]:
+    return documents.select(*LOCATION).with_row_index("row").partition_by("__segment")

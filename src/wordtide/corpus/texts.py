@@ -1,23 +1,19 @@
 """The texts that a plan takes in, under its wording: the one way to their words and to each word's uses."""
 
-import json
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
-from pathlib import Path
-from typing import Any
-from zipfile import BadZipFile
 
-import numpy as np
 import polars as pl
 
-from wordtide.cache import FileFormat
 from wordtide.corpus import concordance
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.queries import EITHER, Asked, Query, Term, resolve
 from wordtide.corpus.stream import Stream
+from wordtide.corpus.stream_file import STREAM
 from wordtide.errors import StudyError, WordNotFound
 from wordtide.facts import Caution, Note, written
-from wordtide.files import atomic, digest
+from wordtide.files import digest
+from wordtide.jobs.sharing import Mapper
 from wordtide.settings import Plan
 
 STORED_FROM_TOKENS = 5_000_000
@@ -114,12 +110,12 @@ class Texts:
         parts = (_of_term(found, term) for term in terms)
         return pl.concat(parts).sort("row", "sentence", "position", maintain_order=True)
 
-    def stream(self, documents: pl.DataFrame, *, stored: bool = False) -> Stream:
+    def stream(self, documents: pl.DataFrame, *, stored: bool = False, each: Mapper = map) -> Stream:
         """The documents as word ids. The last stream stays in memory and, if long and `stored`, on disk."""
         key = documents_key(documents)
-        read = partial(self.corpus.stream, documents, self.plan.wording, self.plan.training.min_count)
+        read = partial(self.corpus.stream, documents, self.plan.wording, self.plan.training.min_count, each)
         if stored and documents["tokens"].sum() >= STORED_FROM_TOKENS:
-            read = partial(self.cache.stored, "tested", key, read, _STREAM)
+            read = partial(self.cache.stored, "tested", key, read, STREAM)
         return self.cache.remember("stream", (key, stored), read, most=1)
 
 
@@ -129,24 +125,3 @@ def _of_term(found: pl.DataFrame, term: Term) -> pl.DataFrame:
     own = found.filter(pl.col("member").is_in(term.members)).sort("row", "sentence", "position", -end)
     reached = end.cum_max().shift(fill_value=-1).over("row", "sentence")
     return own.filter(end > reached).with_columns(word=pl.lit(term.label))
-
-
-def _read_stream(path: Path) -> Stream:
-    try:
-        with path.open("rb") as file:
-            arrays = dict(np.load(file))
-    except BadZipFile as error:
-        raise ValueError(f"{path} is damaged") from error
-    return Stream(words=json.loads(arrays.pop("words").tobytes()), **arrays)
-
-
-def _write_stream(stream: Stream, path: Path) -> None:
-    words = np.frombuffer(json.dumps(stream.words, ensure_ascii=False).encode(), np.uint8)
-    for earlier in path.parent.glob("tested-*.npz"):
-        earlier.unlink()
-    with atomic(path) as temporary:
-        arrays: dict[str, Any] = vars(stream) | {"words": words}
-        np.savez(temporary, **arrays)
-
-
-_STREAM = FileFormat(".npz", _read_stream, _write_stream)

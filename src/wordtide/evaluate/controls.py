@@ -13,8 +13,9 @@ from scipy import special
 from wordtide.analysis.changes.scan import scan
 from wordtide.analysis.changes.series import Series
 from wordtide.analysis.units import FEWEST_UNITS
+from wordtide.corpus.paging import blocks
 from wordtide.embed.vectors import Vectors
-from wordtide.evaluate.planting import document_of_tokens, draw_pairs, plant
+from wordtide.evaluate.planting import draw_pairs, plant
 from wordtide.facts import Answer
 from wordtide.jobs.sharing import Mapper
 from wordtide.progress import listener, task
@@ -74,7 +75,10 @@ def _planted(
 ) -> list[tuple[str, int, int, int, int]]:
     stream, sides = series.stream, series.periods
     # A donor needs uses on the later side to give, and a receiver some on the earlier side to differ from.
-    later = np.bincount(stream.ids, sides[document_of_tokens(stream)], len(stream.words))
+    later = np.zeros(len(stream.words))
+    for block in blocks(stream.ids):
+        is_later = np.repeat(sides, np.diff(series.bounds.clip(block.start, block.stop)))
+        later += np.bincount(stream.ids[block], is_later, len(later))
     fair = later.sum() / len(stream.ids)
     eligible = (later >= fair * stream.counts / 2) & (stream.counts - later >= (1 - fair) * stream.counts / 2)
     eligible &= ~pl.Series(stream.words).is_in(changed(series)).to_numpy()

@@ -1,11 +1,11 @@
 """Changes whose truth is known: from some period on, one word is written in place of another."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordtide.corpus.stream import Stream
+from wordtide.corpus.stream import Edit, Stream
 from wordtide.statistics.arrays import Integers, Mask
 
 
@@ -51,12 +51,18 @@ def plant(
     written_as[donors] = receivers
     onset = np.zeros(len(stream.words), np.int64)
     onset[donors] = onsets
-    ids = np.array(stream.ids)
-    uses = np.flatnonzero(written_as[ids] != ids)
-    uses = uses[np.asarray(periods)[document_of_tokens(stream)[uses]] >= onset[ids[uses]]]
-    ids[uses] = written_as[ids[uses]]
+    bounds = stream.sentence_starts[stream.document_starts]
+
+    def edit(block: slice) -> Edit:
+        ids = stream.ids[block].copy()
+        uses = np.flatnonzero(written_as[ids] != ids)
+        documents = bounds.searchsorted(uses + block.start, "right") - 1
+        uses = uses[np.asarray(periods)[documents] >= onset[ids[uses]]]
+        ids[uses] = written_as[ids[uses]]
+        return Edit(ids)
+
     return Planted(
-        stream=replace(stream, ids=ids, counts=np.bincount(ids, minlength=len(stream.words))),
+        stream=stream.edited(edit).recounted(),
         receivers=[stream.words[word] for word in receivers],
         donors=[stream.words[word] for word in donors],
     )

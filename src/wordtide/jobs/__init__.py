@@ -129,6 +129,15 @@ class Executor:
                 stopping.set()
                 pool.shutdown(cancel_futures=True)
 
+    def each(self, work: Callable[[Job], Outcome], jobs: Iterable[Job], /) -> Iterator[Outcome]:
+        """Like `map`, for jobs that release the interpreter lock and whose outcomes would not all fit in memory."""
+        if self.cluster:
+            yield from (future.result() for _, future in self._on_cluster_in_turn(work, jobs))
+            return
+        with ThreadPoolExecutor(self.workers) as pool:
+            for _, future in _few_ahead(lambda job: pool.submit(work, job), jobs, self.workers):
+                yield _awaited(future)
+
     def isolate(
         self, work: Callable[[Job], Outcome], jobs: Iterable[Job]
     ) -> Iterator[tuple[Job, Outcome | None]]:
@@ -198,11 +207,16 @@ class Executor:
     def _isolate_on_cluster(
         self, work: Callable[[Job], Outcome], jobs: Iterable[Job]
     ) -> Iterator[tuple[Job, Outcome | None]]:
+        for job, future in self._on_cluster_in_turn(work, jobs):
+            killed = isinstance(future.exception(), require("distributed", extra="cluster").KilledWorker)
+            yield job, None if killed else future.result()
+
+    def _on_cluster_in_turn(
+        self, work: Callable[[Job], Outcome], jobs: Iterable[Job]
+    ) -> Iterator[tuple[Job, Any]]:
         with self._client() as client:
 
             def submit(job: Job) -> Any:
                 return client.submit(_on_cluster, partial(work, job), pure=False)
 
-            for job, future in _few_ahead(submit, jobs, max(sum(client.nthreads().values()), self.workers)):
-                killed = isinstance(future.exception(), require("distributed", extra="cluster").KilledWorker)
-                yield job, None if killed else future.result()
+            yield from _few_ahead(submit, jobs, max(sum(client.nthreads().values()), self.workers))

@@ -9,7 +9,6 @@ from wordtide.facts import (
     Grouping,
     Note,
     Poles,
-    Sample,
     Scope,
     Unit,
     fact_in,
@@ -53,8 +52,6 @@ def caption_for(kind: str, notes: Sequence[Note]) -> str:
     if periods := compared(notes):
         heading += f": {periods}"
     facts = [
-        note
-        for note in notes
-        if isinstance(note, Against | Control | Poles | Collocation | Grouping | Unit | Sample)
+        note for note in notes if isinstance(note, Against | Control | Poles | Collocation | Grouping | Unit)
     ]
     return " ".join([f"{heading}.", *written(facts)])

@@ -14,7 +14,7 @@ from wordtide.analysis.vectors import neighbours
 from wordtide.corpus.periods import Period
 from wordtide.corpus.spans import span_label
 from wordtide.embed.models import adapted
-from wordtide.facts import Control, Note, Sample, SecondReading, Unit, facts_in, written
+from wordtide.facts import Control, Note, SecondReading, Unit, facts_in, written
 from wordtide.options import flags
 from wordtide.present.terminal import cell
 from wordtide.settings import LEVEL, Training
@@ -43,7 +43,7 @@ def paragraph(inquiry: Inquiry, periods: Sequence[Period], notes: Sequence[Note]
         "To measure change, each use of a word was represented by the weighted mean vector of the words",
         "around it, taken from one model of the pooled text, and uses were averaged within each unit.",
         f"Uses that share a run of {METHOD.repeat} words counted once.",
-        *written([*facts_in(notes, Unit), *facts_in(notes, Sample)]),
+        *written(facts_in(notes, Unit)),
         "The size of a change is the distance between the two sides' mean contexts, corrected for sampling",
         "noise and given with a 95% interval, which lies above zero for every finding.",
         "Periods were compared by the two-sample statistic of Chen and Qin (2010), against both its",

@@ -12,7 +12,7 @@ import polars as pl
 
 from wordtide.arguments import public
 from wordtide.errors import SettingError, require
-from wordtide.facts import Caution, Note, Sample, Scope, Unit, fact_in, facts_in, written
+from wordtide.facts import Caution, Note, Scope, Unit, fact_in, facts_in, written
 from wordtide.keywords import for_caller
 from wordtide.present import captions, charts, tables, terminal
 from wordtide.present.rows import Row
@@ -47,11 +47,6 @@ class Result(Generic[RowType]):
     def unit(self) -> Unit | None:
         """The unit of evidence, where something was tested: its `name` and `counts`."""
         return fact_in(self.facts, Unit)
-
-    @property
-    def sample(self) -> Sample | None:
-        """How much of the text was tested, where not all of it was: `tokens` and `of_tokens`."""
-        return fact_in(self.facts, Sample)
 
     @property
     def warnings(self) -> list[Caution]:

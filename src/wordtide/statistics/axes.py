@@ -32,7 +32,7 @@ class Usage:
         """From the runs of one word."""
         runs = runs.thin(method.most_units_again)
         sampled = np.minimum(runs.count, method.uses_of_a_unit)
-        means = contexts.means(runs.positions, runs.first[None], runs.count[None], sampled[None])[0]
+        means = contexts.means(runs.take(np.arange(len(sampled))[None]), sampled[None])[0]
         return cls(
             vectors=means.astype(float),
             weights=unit_weight(sampled),

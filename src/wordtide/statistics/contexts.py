@@ -1,70 +1,71 @@
 """The context of a use as a vector: what the words around it mean, in one model of all the text."""
 
+from copy import copy
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 from wordtide.corpus.segment import spans
 from wordtide.corpus.stream import Stream
-from wordtide.embed.kernel.simd import LANES, at, prefetch, prefetch_run
+from wordtide.embed.kernel.simd import LANES, at, prefetch_run
 from wordtide.embed.vectors import Vectors
 from wordtide.statistics.arrays import Floats, Integers, Matrix
 from wordtide.statistics.method import View
-from wordtide.statistics.text import FORMS, DatedText
+from wordtide.statistics.text import FORMS, DatedText, Families
 from wordtide.statistics.units import unit_weight
-from wordtide.statistics.uses import position_type
+from wordtide.statistics.uses import Runs
+from wordtide.statistics.windows import Windows, windows_at
 
 _ROWS_AT_ONCE = 16_384
 _RIDGE = 0.1
 
 
 class Contexts:
-    """Uses are named by their positions in `stream.ids`."""
-
     def __init__(self, text: DatedText, vectors: Vectors, view: View) -> None:
-        stream = text.stream
-        self.view, self._method, self._ids = view, text.method, stream.ids
-        self._families = text.families
-        opens = np.zeros(len(stream.ids) + 1, bool)
-        opens[[0, -1] if view.crosses and text.sentences_differ else stream.sentence_starts] = True
-        self._opens = np.packbits(opens, bitorder="little")
-        self._table = _word_table(stream, vectors, view)
+        self.view, self._text, self._crosses = view, text, view.crosses and text.sentences_differ
+        self._families: Families | None = None
+        self._rows, self._table = _word_table(text.stream, vectors, view)
         self.dim = self._table.shape[1] + 2 * min(view.edge, self._table.shape[1])
 
-    def of(self, positions: NDArray[np.integer]) -> Matrix:
+    def across(self, families: Families) -> "Contexts":
+        """The same, for the uses of all the forms of a word together."""
+        pooled = copy(self)
+        pooled._families = families
+        return pooled
+
+    def of(self, positions: Integers) -> Matrix:
         """A unit vector for each of these uses of one word, or zeros where no known word stands near it."""
-        rows = np.arange(len(positions))[None]
-        ones = np.ones_like(rows)
-        return np.asarray(self._means(positions.astype(position_type(self._ids)), rows, ones, ones)[0])
+        rows = np.arange(len(positions))
+        ones = np.ones((1, len(rows)), np.int64)
+        return np.asarray(self._means(windows_at(self._text, positions), rows, rows[None], ones, ones)[0])
 
-    def means(
-        self, positions: NDArray[np.integer], first: Integers, count: Integers, sampled: Integers
-    ) -> Matrix:
-        """The mean context of `sampled` evenly spaced uses from each `positions[first : first + count]`.
+    def means(self, runs: Runs, sampled: Integers) -> Matrix:
+        """The mean context of `sampled` evenly spaced uses from each run.
 
-        A row of `first` is about one word. A use's context is the unit vector along sum(nearness * damping * v),
+        The runs are in rows, one for a word. A use's context is the unit vector along sum(nearness * damping * v),
         over the words v around it. Nearness is reach / (reach + words between). Damping is h / (h + m), where m is
         v's nearness summed over all the uses read, and h is 1 + habitual * uses.
         """
-        means = self._means(positions, first, count, sampled)
+        first, count = runs.first, runs.count
+        means = self._means(runs.windows, runs.slots, first, count, sampled)
         if self._families:
             row = np.repeat(np.arange(sampled.size), sampled.ravel())
             steps = spans(np.zeros_like(sampled.ravel()), sampled.ravel())
-            uses = positions[first.ravel()[row] + steps * count.ravel()[row] // sampled.ravel()[row]]
-            cells = np.bincount(
-                row * (FORMS + 1) + self._families.rank[self._ids[uses]], None, sampled.size * (FORMS + 1)
-            )
+            uses = runs.slots[first.ravel()[row] + steps * count.ravel()[row] // sampled.ravel()[row]]
+            forms = self._families.rank[runs.windows[uses, runs.windows.shape[1] // 2]]
+            cells = np.bincount(row * (FORMS + 1) + forms, None, sampled.size * (FORMS + 1))
             _remove_forms(means, cells.reshape(*sampled.shape, -1))
         return means
 
     def _means(
-        self, positions: NDArray[np.integer], first: Integers, count: Integers, sampled: Integers
+        self, windows: Windows, slots: Integers, first: Integers, count: Integers, sampled: Integers
     ) -> Matrix:
         out = np.zeros((*first.shape, self.dim), np.float32)
         nearness = (self.view.reach / (self.view.reach + np.arange(self.view.window))).astype(np.float32)
-        weights = self._method.habitual, self._method.edge_weight
+        weights = nearness, self._text.method.habitual, self._text.method.edge_weight
         _mean_contexts(
-            self._ids, self._opens, self._table, nearness, *weights, positions, first, count, sampled, out
+            windows, self._crosses, self._rows, self._table, *weights, slots, first, count, sampled, out
         )
         return out
 
@@ -84,14 +85,17 @@ def _remove_forms(means: Matrix, uses: Integers) -> None:
     means -= shares.astype(np.float32) @ (solver.astype(np.float32) @ means)
 
 
-def _word_table(stream: Stream, vectors: Vectors, view: View) -> Matrix:
-    """Each word's vector at the length of its weight, or zeros. The table is large, so it is made in place.
+def _word_table(stream: Stream, vectors: Vectors, view: View) -> tuple[NDArray[np.int32], Matrix]:
+    """Each word's row in a table of vectors, each at the length of its weight. Without one, it has row 0, of zeros.
 
     The weight is common / (common + share of the text), after Arora, Liang and Ma (2017).
     Vectors are centred on running text and turned to the principal axes, the widest first, whose spread is evened.
     """
     rows = np.array([vectors.index.get(word, -1) for word in stream.words], np.int64)
-    share = stream.counts * (rows >= 0) / max(stream.counts.sum(), 1)
+    known = np.flatnonzero((rows >= 0) & (stream.counts > 0))
+    own_rows = np.zeros(len(rows) + 1, np.int32)
+    own_rows[known] = 1 + np.arange(len(known))
+    rows, share = np.append(0, rows[known]), np.append(0, stream.counts[known]) / max(stream.counts.sum(), 1)
     weights = view.common / (view.common + share) * (share > 0)
     mass = (share * weights / np.maximum(share @ weights, 1e-30)).astype(np.float32)
     table = np.asarray(vectors.matrix[rows], np.float32)
@@ -106,7 +110,7 @@ def _word_table(stream: Stream, vectors: Vectors, view: View) -> Matrix:
     for block in blocks:
         table[block] = table[block] @ axes
     _resize(table, weights)
-    return table
+    return own_rows, table
 
 
 def _resize(table: Matrix, lengths: Floats | float) -> None:
@@ -115,20 +119,20 @@ def _resize(table: Matrix, lengths: Floats | float) -> None:
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _mean_contexts(
-    ids: NDArray[np.int32],
-    opens: NDArray[np.uint8],
+    windows: Windows,
+    crosses: bool,
+    rows: NDArray[np.int32],
     table: Matrix,
     nearness: Matrix,
     habitual: float,
     edge_weight: float,
-    positions: NDArray[np.integer],
+    slots: Integers,
     first: Integers,
     count: Integers,
     sampled: Integers,
     out: Matrix,
 ) -> None:
-    """`opens` has a bit for each token, set where a sentence begins."""
-    dim, window = table.shape[1], len(nearness)
+    dim, window, middle = table.shape[1], len(nearness), windows.shape[1] // 2
     edge = (out.shape[2] - dim) // 2
     use = np.empty(out.shape[2], np.float32)
     met = np.zeros(len(table), np.float32)
@@ -141,30 +145,26 @@ def _mean_contexts(
     near = np.empty((most, 2 * window + 3), np.float32)
     sizes, beside = np.empty(most, np.int64), np.empty((most, 2), np.int64)
     for question in range(len(first)):
-        # Find the uses in a loop of their own, so that the processor fetches many from memory at once.
         uses = 0
         for row in range(first.shape[1]):
             taken = sampled[question, row]
             for sample in range(taken):
-                centres[uses] = positions[first[question, row] + sample * count[question, row] // taken]
+                centres[uses] = slots[first[question, row] + sample * count[question, row] // taken]
                 uses += 1
         for index in range(uses):
-            ahead = centres[min(index + 4, uses - 1)]
-            for reach in (-window, 0, window):
-                prefetch(at(ids, 0), ahead + reach)
-            prefetch(at(opens, 0), ahead >> 3)
-            size, own = 0, ids[centres[index]]
+            words, size = windows[centres[index]], 0
             for side in range(2):
-                spot, beside[index, side] = centres[index], -1
+                beside[index, side] = -1
                 for distance in range(window):
-                    if opens[(spot + side) >> 3] >> ((spot + side) & 7) & 1:
+                    word = words[middle + (2 * side - 1) * (distance + 1)]
+                    if word < 0 and not crosses:
                         break
-                    spot += 2 * side - 1
-                    if ids[spot] != own:
+                    word = max(word, ~word)
+                    if word != words[middle] and rows[word]:
                         if distance == 0:
                             beside[index, side] = size
-                        around[index, size], near[index, size] = ids[spot], nearness[distance]
-                        met[ids[spot]] += nearness[distance]
+                        around[index, size], near[index, size] = rows[word], nearness[distance]
+                        met[rows[word]] += nearness[distance]
                         size += 1
             for padding in range(size, size + 3):
                 around[index, padding], near[index, padding] = 0, 0

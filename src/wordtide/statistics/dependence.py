@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from wordtide.corpus.paging import gathered
 from wordtide.corpus.segment import spans
 from wordtide.statistics.arrays import Floats, Integers
 from wordtide.statistics.text import DatedText
@@ -44,7 +45,7 @@ class Resemblance:
         starts, ends = self._text.bounds[documents], self._text.bounds[documents + 1]
         read = np.minimum(ends - starts, _WORDS_READ)
         rows, steps = np.repeat(np.arange(len(documents)), read), spans(np.zeros_like(read), read)
-        words = self._text.stream.ids[starts[rows] + steps * (ends - starts)[rows] // read[rows]]
+        words = gathered(self._text.stream.ids, starts[rows] + steps * (ends - starts)[rows] // read[rows])
         rare = self._is_rare[words]
         shape = len(documents), len(self._is_rare)
         return sparse.csr_array((np.ones(rare.sum()), (rows[rare], words[rare])), shape).sign()

@@ -26,16 +26,18 @@ class Drift:
 
         This is an empirical null (Efron 2004): excess = (distance - shared - usual) / sqrt(error² + (variation *
         usual)²), read on the normal curve. p is the larger of that and the sampling p, times the cuts tried.
+        The vectors `centre` and `shift` have then served, and are left out.
         """
+        table = measures.drop("centre", "shift", strict=False)
         if measures.is_empty():
-            return measures.with_columns(p=pl.lit(1.0), excess=pl.lit(0.0))
+            return table.with_columns(p=pl.lit(1.0), excess=pl.lit(0.0))
         own = self._own if are_peers else self._unshared(measures, are_peers=False)
         usual = (self._usual(measures) * measures["strength"].to_numpy())[:, None]
         spread = np.hypot(measures["error"].to_numpy(), self._method.variation * usual)
         excess = ((own - usual) / (spread + 1e-15)).min(1)
         # Sampling pays for the search over cuts. Drift need not, since the peers were searched alike.
         p = np.maximum((measures["chance"] * measures["tries"]).to_numpy(), special.ndtr(-excess))
-        return measures.with_columns(p=np.minimum(p, 1), excess=excess)
+        return table.with_columns(p=np.minimum(p, 1), excess=excess)
 
     def _unshared(self, measures: pl.DataFrame, *, are_peers: bool) -> Floats:
         if measures.is_empty():

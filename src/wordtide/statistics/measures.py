@@ -1,6 +1,8 @@
 """All that can be measured of one word without the others: its test, its size, and whether it came or went."""
 
 from collections.abc import Iterable
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -8,20 +10,31 @@ import polars as pl
 from wordtide.embed.vectors import Vectors
 from wordtide.statistics.arrays import Floats, Integers
 from wordtide.statistics.change_points import best_cuts
+from wordtide.statistics.index import Index, Listing
 from wordtide.statistics.method import Method
 from wordtide.statistics.new_words import NewWords
-from wordtide.statistics.repeats import repeated
+from wordtide.statistics.repeats import distinct
+from wordtide.statistics.sampling import EVERY_USE, Quota
 from wordtide.statistics.significance import ChangeTest
 from wordtide.statistics.size import ChangeSize
-from wordtide.statistics.text import DatedText
+from wordtide.statistics.text import DatedText, Families
 from wordtide.statistics.units import Units
-from wordtide.statistics.uses import Index, Runs
+from wordtide.statistics.uses import Runs
 
 
 def is_sizeable(method: Method) -> pl.Expr:
     """However sure the test is, a finding needs an interval above zero, and a size that a reader could notice."""
     is_large = (pl.col("score") >= method.trifle) & (pl.col("cosine") >= method.least_cosine)
     return is_large & (pl.col("low") > 0) & (pl.col("distance").arr.first() >= method.least_distance)
+
+
+def tested_quota(method: Method, most_units: int) -> Quota:
+    """Twice as many units as a side needs, since some will turn out to have only copies."""
+    return Quota(2 * most_units, method.read_for_a_unit * most_units, 4 * most_units * method.uses_of_a_unit)
+
+
+def ample_quota(uses: int) -> Quota:
+    return Quota(uses, uses, uses)
 
 
 class Measures:
@@ -31,41 +44,55 @@ class Measures:
         self, text: DatedText, vectors: Vectors, units: Units, words: Integers | None = None
     ) -> None:
         """With `words`, only those can be measured, and each one's id is its place among them."""
-        self.text, self.index = text, Index(text, units, words)
+        self.text, self.index = text, Index.of(text, units, words)
         self._test, self._size = ChangeTest(text, vectors), ChangeSize(text, vectors, units)
         self._periods = len(text.labels)
         self._new_words = NewWords(self.index.cells, self._periods, text.method)
 
+    def across(self, families: Families) -> "Measures":
+        """The same measures of all the forms of a word together, under the id of the commonest."""
+        pooled = copy(self)
+        pooled.index = replace(self.index, families=families)
+        pooled._test, pooled._size = copy(self._test), copy(self._size)
+        for measure in (pooled._test, pooled._size):
+            measure.contexts = measure.contexts.across(families)
+        return pooled
+
+    def runs(self, words: Integers, quota: Quota) -> Runs:
+        return self.index.listed(words).runs(quota).read(self.text)
+
     def arrivals(self, words: Integers) -> tuple[pl.DataFrame, Floats]:
         """Those that may be new or lost, with `distinct_p` for their uses less the copies; and every word's lean."""
-        runs = self.index.runs(words)
-        came = self._new_words.candidates(runs)
-        own = runs.take(np.isin(runs.word, came["id"]))
-        distinct = own.without(repeated(self.text, own))
-        came = _with_copied(_counted(came, sides_of(came, own)), own, distinct)
-        again = self._new_words.candidates(distinct).select("id", distinct_p="p")
+        method, listing = self.text.method, self.index.listed(words)
+        counts = listing.tally()
+        came = self._new_words.candidates(listing.runs(EVERY_USE, self._new_words.lopsided(counts)))
+        own = listing.runs(ample_quota(method.most_searched), came["id"].to_numpy()).read(self.text)
+        uncopied = distinct(own, method)
+        came = _with_copied(_counted(came, listing), own, uncopied)
+        again = self._new_words.candidates(uncopied).select("id", distinct_p="p")
         came = came.join(again, on="id", how="left", maintain_order="left")
-        return _with_ids(came, words), self._lean(runs, len(words)) - self._lean(self.index.cells, 1)
+        return _with_ids(came, words), _lean(counts) - _lean(np.diff(self.text.tokens_before)[None])
 
     def profiles(self, words: Integers) -> pl.DataFrame:
         """The mean context of each word over all periods."""
-        return _with_ids(self._test.profiles(self.index.runs(words)), words)
+        quota = tested_quota(self.text.method, self.text.method.most_units)
+        return _with_ids(self._test.profiles(self.runs(words, quota)), words)
 
     def scores(self, words: Integers, *, most_units: int) -> pl.DataFrame:
         """The test and size of each word with enough units, at its best cut. Cost grows as `most_units` cubed."""
-        runs = self.index.runs(words)
-        # Twice as many units as are needed, since some will turn out to have only copies.
-        read = runs.thin(2 * most_units)
-        distinct = read.without(repeated(self.text, read))
-        turns = best_cuts(self._test, distinct, self._periods, most_units)
-        sides = sides_of(turns, distinct)
-        table = turns.join(self._size.sizes(sides, most_units), on="id", maintain_order="left")
-        return _with_ids(_with_copied(_counted(table, sides_of(turns, runs)), read, distinct), words)
+        method, listing = self.text.method, self.index.listed(words)
+        read = listing.runs(tested_quota(method, most_units)).read(self.text)
+        uncopied = distinct(read, method)
+        turns = best_cuts(self._test, uncopied, self._periods, most_units)
+        table = turns.join(
+            self._size.sizes(sides_of(turns, uncopied), most_units), on="id", maintain_order="left"
+        )
+        return _with_ids(_with_copied(_counted(table, listing), read, uncopied), words)
 
     def counted(self, table: pl.DataFrame) -> pl.DataFrame:
         """Rows with `id` and `cut`, with their words' own uses and units on each side."""
         words, numbered = table["id"].to_numpy(), table.with_columns(id=pl.int_range(pl.len()))
-        return _with_ids(_counted(numbered, sides_of(numbered, self.index.runs(words))), words)
+        return _with_ids(_counted(numbered, self.index.listed(words)), words)
 
     def between(self, sides: Runs) -> pl.DataFrame:
         """The test and the size of runs whose periods are two sides. `id` is the runs' own word."""
@@ -74,11 +101,11 @@ class Measures:
             self._size.sizes(sides, most), on="id", maintain_order="left"
         )
 
-    def _lean(self, runs: Runs, words: int) -> Floats:
-        """The log odds that a use is late. With two periods, a difference of leans is a log ratio of rates."""
-        late = runs.period / (self._periods - 1)
-        later, earlier = (np.bincount(runs.word, runs.count * share, words) for share in (late, 1 - late))
-        return np.log((later + 0.5) / (earlier + 0.5))
+
+def _lean(counts: Integers) -> Floats:
+    """The log odds that a use is late. With two periods, a difference of leans is a log ratio of rates."""
+    late = np.linspace(0, 1, counts.shape[1])
+    return np.asarray(np.log((counts @ late + 0.5) / (counts @ (1 - late) + 0.5)))
 
 
 def stacked(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
@@ -89,26 +116,32 @@ def stacked(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
 
 def sides_of(table: pl.DataFrame, runs: Runs) -> Runs:
     """The runs of the table's words, joined on each side of the word's `cut`."""
-    ids = table["id"].to_numpy()
-    cuts = np.zeros(max(runs.word.max(initial=0), ids.max(initial=0)) + 1, np.int64)
-    cuts[ids] = table["cut"].to_numpy()
+    cuts = _cuts(table, runs)
     return runs.take(cuts[runs.word] > 0).split_at(cuts)
 
 
-def _counted(table: pl.DataFrame, sides: Runs) -> pl.DataFrame:
+def _cuts(table: pl.DataFrame, runs: Runs) -> Integers:
+    """By word, and 0 for those that the table lacks."""
     ids = table["id"].to_numpy()
-    uses, units = _uses(ids, sides), sides.tally(2, ids.max(initial=0) + 1)[ids].T
-    return table.with_columns(count_from=uses[0], count_to=uses[1], units_from=units[0], units_to=units[1])
+    cuts = np.zeros(max(runs.word.max(initial=0), ids.max(initial=0)) + 1, np.int64)
+    cuts[ids] = table["cut"].to_numpy()
+    return cuts
 
 
-def _with_copied(table: pl.DataFrame, runs: Runs, distinct: Runs) -> pl.DataFrame:
+def _counted(table: pl.DataFrame, listing: Listing) -> pl.DataFrame:
+    counts = listing.sides(*(table[column].to_numpy(writable=True) for column in ("id", "cut")))
+    return table.with_columns(
+        count_from=counts[0], count_to=counts[1], units_from=counts[2], units_to=counts[3]
+    )
+
+
+def _with_copied(table: pl.DataFrame, runs: Runs, uncopied: Runs) -> pl.DataFrame:
     """Add the share of the uses that are `copied`, on the side where that is largest."""
-    uses, left = (_uses(table["id"].to_numpy(), sides_of(table, some)) for some in (runs, distinct))
+    ids, cuts = table["id"].to_numpy(), _cuts(table, runs)
+    uses, left = (
+        side.tally(2, len(cuts), side.count)[ids].T for side in (runs.split_at(cuts), uncopied.split_at(cuts))
+    )
     return table.with_columns(copied=((uses - left) / np.maximum(uses, 1)).max(0))
-
-
-def _uses(ids: Integers, sides: Runs) -> Integers:
-    return sides.tally(2, ids.max(initial=0) + 1, sides.count)[ids].T
 
 
 def _with_ids(table: pl.DataFrame, words: Integers) -> pl.DataFrame:

@@ -41,6 +41,8 @@ class Method:
     promising: float = 0.2
     most_units_again: int = 250
     """A word whose p is `promising` on `most_units` is tested again on so many."""
+    read_for_a_unit: int = 8
+    """Over all the periods of a series, this many times `most_units` are read, from which the sides are drawn."""
     uses_of_a_unit: int = 16
     """How many uses speak for one unit in the test."""
     uses_of_a_side: int = 400
@@ -71,6 +73,8 @@ class Method:
     """How many words it takes to learn a pattern of drift."""
     most_bands: int = 6
     fewest_peers: int = 20
+    most_peers: int = 40_000
+    """Drift is learnt from so many words: half are the commonest, and half are spread over the rest."""
 
     rarer: float = 20
     """How many times rarer a new or lost word must be on its scarce side."""
@@ -82,6 +86,12 @@ class Method:
     main_form: float = 0.75
     """A word's forms are also tested together, unless one has more than this share of their uses."""
 
+    most_searched: int = 20_000
+    """How many of a word's uses are searched for phrases, names and passages."""
+    phrase_reach: int = 7
+    """How many words on each side of a use can belong to its phrase."""
+    spelt_words: int = 200_000
+    """Other spellings, forms and halves of a word are looked for among so many of the commonest words."""
     suspect_share: float = 0.15
     """A phrase, name or passage is suspected if it makes up this share of a word's uses on a side."""
     left_if_lost: float = 0.6
@@ -107,6 +117,8 @@ class Method:
     most_read: int = 100
     """How many words an encoder reads in all."""
 
+    most_followed: int = 100_000
+    """How many uses of a word a timeline or an axis reads."""
     timeline_peers: int = 1000
     """How many other words a timeline measures to learn the drift."""
     peer_uses: int = 30

@@ -2,11 +2,12 @@
 
 import numpy as np
 import polars as pl
+from numba import njit
 from scipy import special
 
 from wordtide.corpus.segment import spans
 from wordtide.corpus.tokenise import starts_of
-from wordtide.statistics.arrays import Floats, Integers
+from wordtide.statistics.arrays import Floats, Integers, Mask
 from wordtide.statistics.method import Method
 from wordtide.statistics.units import units_by_cut
 from wordtide.statistics.uses import Runs
@@ -22,22 +23,24 @@ class NewWords:
         self._units = units_by_cut(cells.unit, cells.period, periods)
         self._cells, self._before_cell = cells.unit * periods + cells.period, starts_of(cells.count)
 
+    def lopsided(self, counts: Integers) -> Integers:
+        """The rows of a table of words' uses by period that could be `candidates`."""
+        return np.flatnonzero(self._are_far_apart(*_likeliest_steps(counts, self._text)[2]))
+
+    def _are_far_apart(self, before: Floats, after: Floats) -> Mask:
+        return np.asarray(np.maximum(before, after) > self._method.rarer * np.minimum(before, after))
+
     def candidates(self, runs: Runs) -> pl.DataFrame:
         """`id`, `kind` (new or lost), `cut`, `p` and `force`: how striking the contrast is.
 
         `force` is the Poisson log-likelihood ratio of the counts at the best cut (Dunning 1993). `p` is Fisher's exact
         test of the units that know the word, doubled for the two directions and multiplied by the cuts.
         """
-        counts = runs.tally(self._periods, 0, runs.count).cumsum(1)
-        totals, words = counts[:, -1], np.arange(len(counts))
-        sides = np.stack([counts[:, :-1], totals[:, None] - counts[:, :-1]])
-        rates = sides / np.maximum(1, self._text)[:, None]
-        fit = special.xlogy(sides, rates).sum(0)
-        best = fit.argmax(1)
-        force = fit[words, best] - special.xlogy(totals, totals / self._tokens)
-        before, after = rates[:, words, best]
-        lopsided = np.maximum(before, after) > self._method.rarer * np.minimum(before, after)
-        rich, cuts = (after > before).astype(np.int64), best + 1
+        counts = runs.tally(self._periods, 0, runs.count)
+        totals, words = counts.sum(1), np.arange(len(counts))
+        best, fit, (before, after) = _likeliest_steps(counts, self._text)
+        force = fit - special.xlogy(totals, totals / self._tokens)
+        lopsided, rich, cuts = self._are_far_apart(before, after), (after > before).astype(np.int64), best + 1
 
         runs = runs.take(lopsided[runs.word]).split_at(cuts)
         knows = (
@@ -67,6 +70,24 @@ class NewWords:
         ends = np.where(runs.period, [cut, np.full_like(cut, self._periods)], [np.zeros_like(cut), cut])
         first, last = self._before_cell[np.searchsorted(self._cells, runs.unit * self._periods + ends)]
         return np.asarray(last - first)
+
+
+@njit(cache=True, nogil=True)
+def _likeliest_steps(counts: Integers, text: Integers) -> tuple[Integers, Floats, Floats]:
+    """For each word, the column of `text` where its rate steps, the log-likelihood there, and the two rates."""
+    words, cuts = len(counts), text.shape[1]
+    best, fit, rates = np.zeros(words, np.int64), np.full(words, -np.inf), np.zeros((2, words))
+    for word in range(words):
+        early, late = 0, counts[word].sum()
+        for cut in range(cuts):
+            early, late = early + counts[word, cut], late - counts[word, cut]
+            # Between two periods with uses, the likelihood is greatest next to one of them.
+            if counts[word, cut] or counts[word, cut + 1] or cut == 0 or cut == cuts - 1:
+                before, after = early / max(text[0, cut], 1), late / max(text[1, cut], 1)
+                own = (early * np.log(before) if early else 0.0) + (late * np.log(after) if late else 0.0)
+                if own > fit[word]:
+                    best[word], fit[word], rates[0, word], rates[1, word] = cut, own, before, after
+    return best, fit, rates
 
 
 def _books(runs: Runs, words: int) -> Integers:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wordtide.corpus.stream import Stream
 from wordtide.statistics.arrays import Floats, Integers, Mask
+from wordtide.statistics.method import METHOD
 
-REACH = 7
-"""How many words on each side of a use are looked at."""
+REACH = METHOD.phrase_reach
 _SHAPES = ((-1,), (1,), (-2, -1), (-1, 1), (1, 2))
 FEWEST_USES = 3
 _AGREEING = 0.7
@@ -33,14 +32,6 @@ class Phrase:
         while end in self.words:
             end += 1
         return range(start, end)
-
-
-def places_around(stream: Stream, positions: Integers) -> tuple[Integers, Mask]:
-    """For each use, the positions within `REACH`, and which of them lie in its sentence."""
-    places = positions[:, None] + np.arange(-REACH, REACH + 1)
-    sentences = np.searchsorted(stream.sentence_starts, positions, "right")[:, None]
-    inside = (places >= stream.sentence_starts[sentences - 1]) & (places < stream.sentence_starts[sentences])
-    return places.clip(0, len(stream.ids) - 1), inside
 
 
 def leading_phrase(

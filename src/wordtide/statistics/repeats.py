@@ -2,55 +2,53 @@
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-from wordtide.embed.kernel.simd import at, prefetch
+from wordtide.corpus.tokenise import starts_of
 from wordtide.statistics.arrays import Integers, Mask
-from wordtide.statistics.text import DatedText
+from wordtide.statistics.method import Method
 from wordtide.statistics.uses import Runs
+from wordtide.statistics.windows import Windows
 
 _MOST_SLOTS = 2**17
 
 
-def repeated(text: DatedText, runs: Runs) -> Mask:
+def repeated(runs: Runs, method: Method) -> Mask:
     """For each of `runs.uses()`, whether it lies in a run of `method.repeat` words that an earlier use lay in too.
 
     Units come in a random order, so the copy that stays is drawn without regard to the sides, and a test by
     dealing the units stays valid.
     """
-    rows, positions = runs.uses()
-    bounds = np.searchsorted(runs.word[rows], np.arange(runs.word.max(initial=-1) + 2))
-    out = np.zeros(len(positions), bool)
-    _mark_repeats(text.stream.ids, positions, bounds, text.method.repeat, out)
+    firsts = np.searchsorted(runs.word, np.arange(runs.word.max(initial=-1) + 2))
+    rows, bounds = runs.slots[runs.places()], starts_of(runs.count)[firsts]
+    out = np.zeros(len(rows), bool)
+    _mark_repeats(runs.windows, rows, bounds, method.repeat, out)
     return out
 
 
+def distinct(runs: Runs, method: Method) -> Runs:
+    return runs.without(repeated(runs, method))
+
+
 @njit(cache=True, nogil=True)
-def _mark_repeats(
-    ids: NDArray[np.int32], positions: Integers, bounds: Integers, width: int, out: Mask
-) -> None:
+def _mark_repeats(windows: Windows, rows: Integers, bounds: Integers, width: int, out: Mask) -> None:
     """Each slot remembers the last rolling hash that fell in it. Rarely, a first copy is thus forgotten."""
     seen = np.zeros(_MOST_SLOTS, np.uint64)
     base = np.uint64(0x9E3779B97F4A7C15)
-    leaving = base ** np.uint64(width)
+    leaving, middle = base ** np.uint64(width), windows.shape[1] // 2
     for word in range(len(bounds) - 1):
         slots = 64
         while slots < min(16 * width * (bounds[word + 1] - bounds[word]), _MOST_SLOTS):
             slots *= 2
         seen[:slots] = 0
         for use in range(bounds[word], bounds[word + 1]):
-            ahead = positions[min(use + 8, len(positions) - 1)]
-            prefetch(at(ids, 0), ahead - width)
-            prefetch(at(ids, 0), ahead + width)
-            start, end = max(positions[use] - width + 1, 0), min(positions[use] + width, len(ids))
-            rolling = np.uint64(0)
-            for place in range(start, end):
-                rolling = rolling * base + np.uint64(ids[place] + 1)
-                if place - start >= width:
-                    rolling -= leaving * np.uint64(ids[place - width] + 1)
-                if place - start >= width - 1:
+            window, start, rolling = windows[rows[use]], middle - width + 1, np.uint64(0)
+            for place in range(start, middle + width):
+                rolling = rolling * base + np.uint64(max(window[place], ~window[place]) + 1)
+                if place > middle:
+                    rolling -= leaving * np.uint64(max(window[place - width], ~window[place - width]) + 1)
+                if place >= middle:
                     # A word may come twice in one run, so its place in the run is part of the key.
-                    key = (rolling * base + np.uint64(place - positions[use])) * base
+                    key = (rolling * base + np.uint64(place - middle)) * base
                     slot = (key >> np.uint64(40)) & np.uint64(slots - 1)
                     out[use] |= seen[slot] == key
                     seen[slot] = key

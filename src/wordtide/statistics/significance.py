@@ -27,7 +27,7 @@ class ChangeTest:
     """Tests runs of uses. Their periods are the two sides, 0 and 1."""
 
     def __init__(self, text: DatedText, vectors: Vectors) -> None:
-        self.method, self._contexts = text.method, Contexts(text, vectors, text.method.wording)
+        self.method, self.contexts = text.method, Contexts(text, vectors, text.method.wording)
 
     def tests(self, runs: Runs, most_units: int) -> pl.DataFrame:
         """`id`, and what `Drift` needs, for each word with enough units."""
@@ -50,7 +50,7 @@ class ChangeTest:
         """Words, and the mean context of each unit that uses them."""
         for rows in padded(runs):
             sampled = np.minimum(rows.count, self.method.uses_of_a_unit)
-            means = self._contexts.means(rows.positions, rows.first, rows.count, sampled)
+            means = self.contexts.means(rows, sampled)
             yield rows.word[:, 0], samples_of(rows, means, unit_weight(sampled))
 
 

@@ -20,7 +20,7 @@ class ChangeSize:
 
     def __init__(self, text: DatedText, vectors: Vectors, units: Units) -> None:
         self._method, self._bounds = text.method, text.bounds
-        self._contexts, self._periods = Contexts(text, vectors, text.method.subject), text.periods
+        self.contexts, self._periods = Contexts(text, vectors, text.method.subject), text.periods
         means, noises = zip(
             *(self._background(period, units) for period in range(self._periods.max() + 1)), strict=True
         )
@@ -57,22 +57,27 @@ class ChangeSize:
         sampled = np.minimum(
             rows.count, np.ceil(self._method.uses_of_a_side * shares.sum(0)).astype(np.int64)
         )
-        means = self._contexts.means(rows.positions, rows.first, rows.count, sampled)
+        means = self.contexts.means(rows, sampled)
         removed_noise = self._remove_background(rows, means, shares.astype(np.float32))
         return _size(samples_of(rows, means, weights), removed_noise, narrow, self._method)
 
     def _background(self, period: int, units: Units) -> tuple[Matrix, float]:
         """The mean context of any word in this period, and its squared error from the choice of units."""
-        lengths = np.diff(self._bounds) * (self._periods == period)
+        own = np.flatnonzero(self._periods == period)
+        lengths = self._bounds[own + 1] - self._bounds[own]
         if not lengths.any():
-            return np.zeros(self._contexts.dim, np.float32), 0.0
+            return np.zeros(self.contexts.dim, np.float32), 0.0
         rng, uses = np.random.default_rng(0), self._method.background_uses
-        odds = lengths / np.sqrt(np.maximum(np.bincount(units.of_document, lengths), 1))[units.of_document]
-        documents = rng.choice(len(lengths), uses, p=odds / odds.sum())
-        positions = self._bounds[documents] + rng.integers(lengths[documents])
+        odds = (
+            lengths
+            / np.sqrt(np.maximum(np.bincount(units.of_document[own], lengths), 1))[units.of_document[own]]
+        )
+        drawn = rng.choice(len(own), uses, p=odds / odds.sum())
+        documents = own[drawn]
+        positions = self._bounds[documents] + rng.integers(lengths[drawn])
         owners = units.at(positions, documents)
         order = np.argsort(owners, kind="stable")
-        contexts = self._contexts.of(positions[order])
+        contexts = self.contexts.of(positions[order])
         _, first, counts = np.unique(owners[order], return_index=True, return_counts=True)
         pulls = np.add.reduceat(contexts - contexts.mean(0), first)
         pairs = uses**2 - counts @ counts

@@ -14,8 +14,9 @@ from wordtide.analysis.changes.vocabulary import Vocabulary
 from wordtide.jobs.sharing import Mapper
 from wordtide.statistics.arrays import Mask
 from wordtide.statistics.drift import Drift
-from wordtide.statistics.measures import Measures, is_sizeable, sides_of
+from wordtide.statistics.measures import Measures, ample_quota, is_sizeable, sides_of
 from wordtide.statistics.repeats import repeated
+from wordtide.statistics.sampling import Quota
 from wordtide.statistics.units import unit_weight
 from wordtide.statistics.uses import Runs
 
@@ -34,7 +35,7 @@ class Retest:
         table = self.measures.between(sides)
         table = self.drift.tested(table.hstack(words.select("kind", "tries")[table["id"]]))
         found = (pl.col("p") <= self.largest_p) & is_sizeable(self.measures.text.method)
-        return table.drop("centre", "shift", strict=False).with_columns(found=found)
+        return table.with_columns(found=found)
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,14 @@ class Causes:
     measures: Measures
     vocabulary: Vocabulary
 
+    @property
+    def _quota(self) -> Quota:
+        return ample_quota(self.series.method.most_searched)
+
     def in_jobs(
         self, job: Callable[[pl.DataFrame], pl.DataFrame], words: pl.DataFrame, mapper: Mapper
     ) -> pl.DataFrame:
-        chunks = self.measures.index.chunks(words["id"].to_numpy())
+        chunks = self.measures.index.chunks(words["id"].to_numpy(), self._quota)
         parts = [words.filter(pl.col("id").is_in(chunk.tolist())) for chunk in chunks]
         return pl.concat([pl.DataFrame(schema=CAUSES), *mapper(job, parts)])
 
@@ -69,7 +74,8 @@ class Causes:
                     found[number] = suspect
             waiting = {number: waiting[number] for number in suspects if number not in found}
         for number, (_, word) in enumerate(uses):
-            found.setdefault(number, word.last_resort(is_name=words["kind"][number] == "name"))
+            count = words["count_from"][number] + words["count_to"][number]
+            found.setdefault(number, word.last_resort(count, is_name=words["kind"][number] == "name"))
         return _table(words, found)
 
     def of_copied(self, retest: Retest, words: pl.DataFrame) -> pl.DataFrame:
@@ -96,11 +102,11 @@ class Causes:
         self, words: pl.DataFrame, only_side: Mask | None = None
     ) -> tuple[Runs, Mask, list[tuple[slice, WordUses]]]:
         """The words' runs, which of all their uses are copies, and where each word's uses lie among those."""
-        runs = self.measures.index.runs(words["id"].to_numpy())
+        runs = self.measures.runs(words["id"].to_numpy(), self._quota)
         sides = sides_of(words.with_columns(id=pl.int_range(pl.len())), runs)
         if only_side is not None:
             sides = sides.take(sides.period == only_side[sides.word])
-        rows, positions = sides.uses()
+        (rows, positions), windows = sides.uses(), sides.windows[sides.slots[sides.places()]]
         weights = (unit_weight(sides.count) / sides.count)[rows]
         spans = [
             slice(*ends) for ends in pairwise(np.searchsorted(sides.word[rows], np.arange(len(words) + 1)))
@@ -113,13 +119,14 @@ class Causes:
                     self.vocabulary,
                     cut,
                     positions[span],
+                    windows[span],
                     sides.period[rows[span]],
                     weights[span],
                 ),
             )
             for span, cut in zip(spans, words["cut"], strict=True)
         ]
-        return sides, repeated(self.series, sides), uses
+        return sides, repeated(sides, self.series.method), uses
 
     def _accounts_for(self, share: float, distance: float, retested: dict[str, Any] | None) -> bool:
         """Fewer uses prove less, so the loss of a few must shrink the move itself, and not only the certainty."""

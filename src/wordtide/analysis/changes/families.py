@@ -16,7 +16,7 @@ def word_families(series: Series) -> Families | None:
         return None
     from simplemma import lemmatize
 
-    words = stream.words[: np.count_nonzero(stream.counts >= _FEWEST_USES)]
+    words = stream.words[: min(int((stream.counts >= _FEWEST_USES).sum()), method.spelt_words)]
     if series.language.capitalises_nouns:
         words = [
             word.capitalize() if share > 0.5 else word

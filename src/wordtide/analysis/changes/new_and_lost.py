@@ -12,7 +12,7 @@ from wordtide.analysis.changes.series import Series
 from wordtide.analysis.changes.vocabulary import Vocabulary
 from wordtide.jobs.sharing import Mapper
 from wordtide.settings import LEVEL
-from wordtide.statistics.measures import Measures, stacked
+from wordtide.statistics.measures import Measures, stacked, tested_quota
 from wordtide.statistics.twosample import false_discovery, largest_p
 
 
@@ -26,12 +26,16 @@ class NewAndLost:
 
     @classmethod
     def of(cls, series: Series, measures: Measures, kinds: pl.Series, mapper: Mapper) -> "NewAndLost":
-        chunks = measures.index.chunks(np.arange(len(kinds)))
+        quota = tested_quota(series.method, series.method.most_units)
+        chunks = measures.index.chunks(np.arange(len(kinds)), quota)
         tables, leans = zip(*mapper(measures.arrivals, chunks), strict=True)
         candidates, vocabulary = stacked(tables), Vocabulary(series, np.concatenate(leans))
         came = _significant(candidates, kinds, series.method.mostly)
 
-        profiles = stacked(mapper(measures.profiles, chunks if len(came) else []))
+        compared = np.union1d(vocabulary.spelt, came["id"])
+        profiles = stacked(
+            mapper(measures.profiles, measures.index.chunks(compared, quota) if len(came) else [])
+        )
         respellings = Respellings(vocabulary, profiles, came["id"].to_numpy(), series.method)
         rewrites = written_apart(series, vocabulary, candidates) if len(came) else {}
         rewrites |= {

@@ -102,7 +102,7 @@ class Respellings:
 
     def _alike(self, words: Integers) -> Iterator[_Pair]:
         """Each word with those that it could replace, within a few letters, or more if their company is alike."""
-        if not len(words):
+        if not len(words := words[np.isin(words, self._ids)]):
             return
         least, spellings = self._method.like_company, self._vocabulary.spellings
         modern = self._vocabulary.modern_spellings

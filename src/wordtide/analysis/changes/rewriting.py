@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from wordtide.analysis.changes.series import Series
 from wordtide.analysis.changes.vocabulary import PART, RATE_APART, Vocabulary
 from wordtide.corpus.segment import spans
+from wordtide.corpus.stream import Edit
 from wordtide.corpus.tokenise import starts_of
 from wordtide.statistics.arrays import Integers
 
@@ -26,10 +28,14 @@ def written_apart(series: Series, vocabulary: Vocabulary, came: pl.DataFrame) ->
     is_first, is_second = (
         np.isin(np.arange(len(vocabulary.words)), halves[half]) for half in ("first", "second")
     )
-    places = np.flatnonzero(is_first[ids[:-1]] & is_second[ids[1:]])
-    period = series.periods[series.documents_at(places)]
-    met = pl.DataFrame({"first": ids[places], "second": ids[places + 1], "period": period}).cast(pl.Int64)
-    met = met.group_by(pl.all()).len().join(halves, on=["first", "second"]).join(came, on="id")
+    counts = []
+    for places, first in series.stream.places(is_first):
+        second = ids.take(places + 1, mode="clip")
+        kept = is_second[second] & (places + 1 < len(ids))
+        period = series.periods[series.documents_at(places[kept])]
+        pairs = pl.DataFrame({"first": first[kept], "second": second[kept], "period": period}).cast(pl.Int64)
+        counts.append(pairs.join(halves, on=["first", "second"]).group_by(pl.all()).len())
+    met = pl.concat(counts).join(came, on="id")
 
     is_new = pl.col("kind") == "new"
     earlier = pl.lit(pl.Series(series.tokens_before / series.tokens_before[-1])).gather(pl.col("cut"))
@@ -63,20 +69,17 @@ def rewritten(series: Series, rewrites: Rewrites) -> Series:
     if changed <= _SHARE_WORTH_REWRITING * len(stream.ids):
         return series
     lengths = np.array([*map(len, written)], np.int8)
-    firsts, parts_in_a_row = starts_of(lengths)[:-1], np.concatenate(written, dtype=np.int32)
-    ids, long = parts_in_a_row[firsts][stream.ids], np.flatnonzero(lengths[stream.ids] > 1)
-    # The further parts of a compound go in after its first.
-    words = stream.ids[long]
-    after = np.repeat(long + 1, lengths[words] - 1)
-    ids = np.insert(ids, after, parts_in_a_row[spans(firsts[words] + 1, firsts[words] + lengths[words])])
-    stream = replace(
-        stream,
-        ids=ids,
-        counts=np.bincount(ids, minlength=len(written)),
-        capitals=None if stream.capitals is None else np.insert(stream.capitals, after, False),
-        sentence_starts=stream.sentence_starts + np.searchsorted(after, stream.sentence_starts, "right"),
-    )
-    alike = replace(series, stream=stream, fixed_units=series.units())
+    firsts, parts_in_a_row = starts_of(lengths)[:-1], np.fromiter(chain.from_iterable(written), np.int32)
+    last_parts = parts_in_a_row[firsts + lengths - 1]
+
+    def edit(block: slice) -> Edit:
+        """A compound becomes its last part, and the others go in before that."""
+        long = np.flatnonzero(lengths[stream.ids[block]] > 1)
+        words = stream.ids[block][long]
+        others = parts_in_a_row[spans(firsts[words], firsts[words] + lengths[words] - 1)]
+        return Edit(last_parts[stream.ids[block]], np.repeat(long, lengths[words] - 1), others)
+
+    alike = replace(series, stream=stream.edited(edit).recounted(), fixed_units=series.units())
     # What is added to a word's uses here is taken off its counts again, so that they stay true to the texts.
     touched = np.unique([word for pair in rewrites.items() for word in (pair[0], *pair[1])])
     corrections = [_counts(series, touched), _counts(alike, touched).with_columns(count=-pl.col("count"))]
@@ -84,8 +87,10 @@ def rewritten(series: Series, rewrites: Rewrites) -> Series:
 
 
 def _counts(series: Series, words: Integers) -> pl.DataFrame:
-    places = np.flatnonzero(np.isin(series.stream.ids, words, kind="table"))
-    period = series.periods[series.documents_at(places)]
-    counts = pl.DataFrame({"id": series.stream.ids[places], "period": period}).group_by(pl.all()).len()
+    parts = []
+    for places, ids in series.stream.places(np.isin(np.arange(len(series.stream.words)), words)):
+        uses = pl.DataFrame({"id": ids, "period": series.periods[series.documents_at(places)]})
+        parts.append(uses.group_by(pl.all()).len())
+    counts = pl.concat(parts).group_by("id", "period").sum()
     word = pl.Series(series.stream.words).gather(counts["id"])
     return counts.select(word.alias("word"), "period", count="len").cast(series.uncounted.schema)

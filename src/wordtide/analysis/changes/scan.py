@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -22,12 +21,15 @@ from wordtide.errors import some_of
 from wordtide.facts import Answer, Findings
 from wordtide.jobs.sharing import Mapper
 from wordtide.settings import ARTEFACTS, FINDINGS, LEVEL
+from wordtide.statistics.arrays import Integers
 from wordtide.statistics.drift import Drift
-from wordtide.statistics.measures import Measures, is_sizeable, stacked
+from wordtide.statistics.measures import Measures, is_sizeable, stacked, tested_quota
 from wordtide.statistics.text import Families
 from wordtide.statistics.twosample import false_discovery, largest_p
 
 _FORMS_NAMED = 4
+_KINDS = pl.Enum(["word", "name", "number"])
+"""A byte for each word, in what is sent with every job."""
 
 
 def scan(
@@ -55,8 +57,7 @@ def scan(
         measures = Measures(alike, vectors, units)
     scored = _judged(alike, measures, came, kinds, arrivals, mapper)
     if families:
-        pooled = replace(alike, families=families)
-        together = _judged(pooled, Measures(pooled, vectors, units), came, kinds, arrivals, mapper)
+        together = _judged(alike, measures.across(families), came, kinds, arrivals, mapper)
         scored = _with_families(scored, together, families, measures)
     respelt = {word: parts[0] for word, parts in came.rewrites.items() if len(parts) == 1}
     merged = {word: kept for word, kept in respelt.items() if not alike.stream.counts[word]}
@@ -121,27 +122,54 @@ def _naming(forms: list[str]) -> str:
     return f" It was tested together with {some_of(forms[:_FORMS_NAMED])}{more}, which the counts leave out."
 
 
-def measured_words(
-    measures: Measures, kinds: pl.Series, mapper: Mapper, words: pl.Series, most_units: int
+def drift_peers(measures: Measures, kinds: pl.Series, mapper: Mapper) -> pl.DataFrame:
+    """The measures of the words from which `Drift` learns, with the vectors that it needs."""
+    return _measured(measures, kinds, mapper, _peers(measures), measures.text.method.most_units)
+
+
+def _peers(measures: Measures) -> Integers:
+    words, most = measures.index.words, measures.text.method.most_peers
+    if len(words) <= most:
+        return words
+    return words[
+        np.append(np.arange(most // 2), np.linspace(most // 2, len(words) - 1, most // 2, dtype=int))
+    ]
+
+
+def _measured(
+    measures: Measures,
+    kinds: pl.Series,
+    mapper: Mapper,
+    words: Integers,
+    most_units: int,
+    drift: Drift | None = None,
 ) -> pl.DataFrame:
-    job = partial(measures.scores, most_units=most_units)
-    table = stacked(mapper(job, measures.index.chunks(words.to_numpy())))
-    return table.with_columns(kind=kinds.gather(table["id"]))
+    chunks = measures.index.chunks(words, tested_quota(measures.text.method, most_units))
+    return stacked(mapper(partial(_measure, measures, kinds.cast(_KINDS), most_units, drift), chunks))
+
+
+def _measure(
+    measures: Measures, kinds: pl.Series, most_units: int, drift: Drift | None, words: Integers
+) -> pl.DataFrame:
+    """A job. Once the drift is known, no word's vectors need outlast it."""
+    table = measures.scores(words, most_units=most_units)
+    table = table.with_columns(kind=kinds.gather(table["id"]).cast(pl.String))
+    return drift.tested(table) if drift else table
 
 
 def _tested(measures: Measures, kinds: pl.Series, mapper: Mapper) -> tuple[pl.DataFrame, Drift]:
     """Every word's p. Promising words are tested again on more of their units; the others' p cannot matter."""
-    method = measures.text.method
-
-    measured = partial(measured_words, measures, kinds, mapper)
-    scored = measured(pl.int_range(len(kinds), eager=True), method.most_units)
+    method, measured = measures.text.method, partial(_measured, measures, kinds, mapper)
+    scored = drift_peers(measures, kinds, mapper)
     drift = Drift(scored, method)
-    # These two are vectors, which every sort would copy.
-    scored = drift.tested(scored, are_peers=True).drop("centre", "shift", strict=False)
+    scored = drift.tested(scored, are_peers=True)
+    if len(others := np.setdiff1d(measures.index.words, _peers(measures), assume_unique=True)):
+        scored = stacked([scored, measured(others, method.most_units, drift)])
     has_more = pl.max_horizontal("units_from", "units_to") > method.most_units
-    if len(promising := scored.filter(has_more, pl.col("p") <= method.promising)["id"]):
-        again = drift.tested(measured(promising, method.most_units_again)).select(scored.columns)
-        scored = pl.concat([scored.join(again, on="id", how="anti"), again]).sort("id")
+    if len(promising := scored.filter(has_more, pl.col("p") <= method.promising)["id"].sort()):
+        again = measured(promising.to_numpy(), method.most_units_again, drift)
+        scored = stacked([scored.join(again, on="id", how="anti"), again])
+    scored = scored.sort("id")
     return scored.with_columns(tested_p="p", p=pl.when(is_sizeable(method)).then("p").otherwise(1.0)), drift
 
 

@@ -11,9 +11,9 @@ from wordtide.analysis.grouping import Grouping, find_grouping
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.overview import public
 from wordtide.analysis.units import choose_units, unit_column
-from wordtide.corpus.periods import Period, sample
+from wordtide.corpus.periods import Period
 from wordtide.errors import SettingError
-from wordtide.facts import Note, Sample
+from wordtide.facts import Note
 from wordtide.languages import Language
 from wordtide.progress import task
 from wordtide.statistics.arrays import Integers
@@ -21,8 +21,6 @@ from wordtide.statistics.text import DatedText
 from wordtide.statistics.units import Units
 
 _UNCOUNTED = pl.Schema({"word": pl.String, "period": pl.Int64, "count": pl.Int64})
-TESTED_TOKENS = 40_000_000
-"""Past this, each period is represented by a sample of its documents, which bounds time and memory."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,14 +41,9 @@ class Series(DatedText):
     @classmethod
     def of(cls, inquiry: Inquiry, periods: Sequence[Period], unit: str | None) -> "Series":
         documents, notes = apart(periods)
-        if (tokens := documents["tokens"].sum()) > TESTED_TOKENS:
-            groups = documents.partition_by("__period")
-            most = _fair_share([int(group["tokens"].sum()) for group in groups])
-            documents = pl.concat(sample(group, most) for group in groups)
-            notes.append(Sample(tokens=int(documents["tokens"].sum()), of_tokens=int(tokens)))
         unit = unit_column(documents, unit)
         with task("Reading the texts", None):
-            stream = inquiry.texts.stream(documents, stored=True)
+            stream = inquiry.texts.stream(documents, stored=True, each=inquiry.executor.each)
             skipped = inquiry.corpus.skipped_words(documents, inquiry.plan.wording)
         numbers = documents["__period"].cast(pl.Int64)
         series = cls(
@@ -86,6 +79,13 @@ class Series(DatedText):
         )
 
     @cached_property
+    def by_length(self) -> tuple[Integers, Integers]:
+        """The lengths of the documents that hold text, sorted, and their periods."""
+        lengths = np.diff(self.bounds)
+        order = np.argsort(lengths, kind="stable")[np.count_nonzero(lengths == 0) :]
+        return lengths[order], self.periods[order]
+
+    @cached_property
     def _grouping(self) -> Grouping | None:
         order = np.arange(len(self.periods)) if self.input_order is None else self.input_order
         return find_grouping(self, self.documents, order)
@@ -114,13 +114,3 @@ def apart(periods: Sequence[Period]) -> tuple[pl.DataFrame, list[Note]]:
     overlap = len(members) - len(kept)
     note = f"{overlap:,} documents are in more than one selection. Each counts only in the smallest."
     return kept, [note] if overlap else []
-
-
-def _fair_share(sizes: list[int]) -> int:
-    """The most tokens that a period may give, when small periods give all that they have."""
-    left = TESTED_TOKENS
-    for number, size in enumerate(sorted(sizes)):
-        if size > (share := left // (len(sizes) - number)):
-            break
-        left -= size
-    return share

@@ -14,7 +14,8 @@ from wordtide.languages import language_for
 from wordtide.languages.detect import detect_language
 from wordtide.settings import Why
 from wordtide.statistics.arrays import Floats, Integers, Mask
-from wordtide.statistics.phrases import FEWEST_USES, REACH, Phrase, leading_phrase, places_around
+from wordtide.statistics.phrases import FEWEST_USES, REACH, Phrase, leading_phrase
+from wordtide.statistics.windows import Windows, capitals_at, narrowed
 
 _SENTENCES_IDENTIFIED = 40
 _NAME_SHARE, _HEADING_SHARE = 0.85, 0.75
@@ -38,15 +39,16 @@ class WordUses:
         vocabulary: Vocabulary,
         cut: int,
         positions: Integers,
+        windows: Windows,
         sides: Integers,
         weights: Floats,
     ) -> None:
         self._series, self._vocabulary, self._positions, self._sides = series, vocabulary, positions, sides
         self._cut = cut
         self._weights = weights / np.maximum(np.bincount(sides, weights, 2), 1e-12)[sides]
-        self._places, inside = places_around(series.stream, positions)
-        self._near = series.stream.ids[self._places]
-        self._around = np.where(inside, self._near, -1)
+        near = narrowed(windows, REACH)
+        self._near = np.maximum(near, ~near).clip(max=len(vocabulary.words) - 1)
+        self._around = near.clip(min=-1)
 
     def suspects(self) -> Iterator[Suspect]:
         """Artefacts come first, so that no artefact passes for a phrase."""
@@ -87,15 +89,13 @@ class WordUses:
     def phrase(self) -> Phrase | None:
         return self._leading(self._weights)
 
-    def last_resort(self, *, is_name: bool) -> Suspect:
+    def last_resort(self, uses: int, *, is_name: bool) -> Suspect:
         """Where no suspect accounts for the move."""
         every = np.ones(len(self._sides), bool)
         if is_name:
-            return Suspect("name", f"It is a name, and its {len(every):,} uses keep other company.", every)
+            return Suspect("name", f"It is a name, and its {uses:,} uses keep other company.", every)
         if not self.phrase:
-            return Suspect(
-                "usage", f"No phrase or name accounts for the move in its {len(every):,} uses.", every
-            )
+            return Suspect("usage", f"No phrase or name accounts for the move in its {uses:,} uses.", every)
         share, quoted = self._share(self.phrase.uses, self.phrase.side), self._quoted(self.phrase)
         return Suspect("usage", f'The move is broader than any phrase, such as "{quoted}" ({share}).', every)
 
@@ -154,8 +154,7 @@ class WordUses:
     @cached_property
     def _capitals(self) -> NDArray[np.bool_]:
         """Capitals say nothing in a heading, or where every noun has one."""
-        known = self._series.stream.capitals
-        capitals = np.zeros(self._places.shape, bool) if known is None else known[self._places]
+        capitals = capitals_at(self._series, self._positions)
         content = (self._around >= 0) & self._vocabulary.is_content[self._around]
         is_heading = (capitals & content).sum(1) >= np.maximum(_HEADING_SHARE * content.sum(1), 2)
         telling = ~is_heading & (not self._series.language.capitalises_nouns)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wordtide.analysis.changes.causes import Causes, Retest
 from wordtide.analysis.changes.columns import CUT, TESTED
 from wordtide.analysis.changes.kinds import word_kinds
-from wordtide.analysis.changes.scan import measured_words
+from wordtide.analysis.changes.scan import drift_peers
 from wordtide.analysis.changes.series import Series
 from wordtide.analysis.changes.terms import Compound, Reading
 from wordtide.analysis.changes.vocabulary import Vocabulary
@@ -34,9 +34,7 @@ class _Unparted(Vocabulary):
 def all_turns(series: Series, vectors: Vectors, mapper: Mapper) -> pl.DataFrame:
     """What the ranking learnt its drift from. A mere sample would judge a concept otherwise than its words."""
     kinds, measures = word_kinds(series.stream, series.language)[0], Measures(series, vectors, series.units())
-    return measured_words(
-        measures, kinds, mapper, pl.int_range(len(kinds), eager=True), series.method.most_units
-    )
+    return drift_peers(measures, kinds, mapper)
 
 
 def tested_compounds(
@@ -67,7 +65,7 @@ def tested_compounds(
 
 
 def _arrival(measures: Measures, ranking: pl.DataFrame) -> pl.DataFrame:
-    if not len(measures.index.runs().count):
+    if not measures.index.counts.any():
         return pl.DataFrame()
     came, others = measures.arrivals(_ONLY)[0], ranking["q"].filter(ranking["score"].is_null()).to_numpy()
     q = [further_q(p, others, len(measures.text.stream.words)) for p in came["p"]]

@@ -8,12 +8,18 @@ import polars as pl
 
 from wordtide.analysis.changes.kinds import word_kinds
 from wordtide.analysis.changes.series import Series
+from wordtide.corpus.paging import gathered
 from wordtide.corpus.segment import spans
+from wordtide.corpus.stream import Edit, within
 from wordtide.corpus.texts import Texts
 from wordtide.statistics.arrays import Integers
-from wordtide.statistics.repeats import repeated
+from wordtide.statistics.index import Index
+from wordtide.statistics.measures import ample_quota
+from wordtide.statistics.repeats import distinct
+from wordtide.statistics.sampling import Quota
 from wordtide.statistics.units import Units
-from wordtide.statistics.uses import Index, Runs
+from wordtide.statistics.uses import Runs
+from wordtide.statistics.windows import capitals_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +67,11 @@ class Reading:
     def kinds(self) -> pl.Series:
         return word_kinds(self.series.stream, self.series.language)[0].gather(self.ids)
 
-    def runs(self, units: Units) -> Runs:
+    def runs(self, units: Units, quota: Quota | None = None) -> Runs:
         """The uses, with one copy of each repeated context. Words are numbered as in `labels`."""
-        runs = Index(self.series, units, self.ids).runs()
-        return runs.without(repeated(self.series, runs))
+        method, index = self.series.method, Index.of(self.series, units, self.ids)
+        runs = index.listed(index.words).runs(quota or ample_quota(method.most_followed))
+        return distinct(runs.read(self.series), method)
 
 
 def readings(series: Series, terms: Sequence[Followed]) -> Iterator[Reading]:
@@ -80,27 +87,19 @@ def _as_one_word(series: Series, compound: Compound) -> Series:
     """Each use becomes one token of a new word that has no vector, so a phrase's words are not its own context."""
     stream, new = series.stream, len(series.stream.words)
     heads, tails, unlisted = _places(series, compound)
-    ids = stream.ids.copy()
-    ids[heads] = new
-    capitals = np.zeros(len(ids), bool) if stream.capitals is None else stream.capitals
-    share = capitals[heads].mean() if len(heads) else 0
-    starts = stream.sentence_starts
-    if len(tails):
-        ids, capitals = np.delete(ids, tails), np.delete(capitals, tails)
-        starts = starts - np.searchsorted(tails, starts)
-    if len(unlisted):
-        unlisted = unlisted - np.searchsorted(tails, unlisted)
-        ids, capitals = np.insert(ids, unlisted, new), np.insert(capitals, unlisted, False)
-        starts = starts + np.searchsorted(unlisted, starts)
+    share = capitals_at(series, heads)[:, series.method.phrase_reach].mean() if len(heads) else 0
+
+    def edit(block: slice) -> Edit:
+        ids = stream.ids[block].copy()
+        ids[within(block, heads)], ids[within(block, tails)] = new, -1
+        return Edit(ids, within(block, unlisted), new)
+
     # With the counts as they were, every other word keeps its weight as a context.
     stream = replace(
-        stream,
+        stream.edited(edit),
         words=[*stream.words, compound.label],
         counts=np.append(stream.counts, 0),
         capitalised=np.append(stream.capitalised, np.float32(share)),
-        ids=ids,
-        capitals=capitals,
-        sentence_starts=starts,
     )
     return replace(series, stream=stream)
 
@@ -124,7 +123,7 @@ def _places(series: Series, compound: Compound) -> tuple[Integers, Integers, Int
             continue
         found = spans(starts, np.maximum(ends - len(pattern) + 1, starts))
         for offset, word in enumerate(pattern):
-            found = found[stream.ids[found + offset] == word]
+            found = found[gathered(stream.ids, found + offset) == word]
         heads.append(found)
         tails += [found + offset for offset in range(1, len(pattern))]
     further = np.unique(np.concatenate(tails))

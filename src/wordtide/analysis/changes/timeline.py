@@ -18,7 +18,7 @@ from wordtide.statistics.axes import Usage
 from wordtide.statistics.change_points import best_cuts
 from wordtide.statistics.contexts import Contexts
 from wordtide.statistics.drift import Drift
-from wordtide.statistics.measures import is_sizeable, sides_of
+from wordtide.statistics.measures import is_sizeable, sides_of, tested_quota
 from wordtide.statistics.significance import ChangeTest
 from wordtide.statistics.size import ChangeSize
 from wordtide.statistics.units import Units
@@ -41,7 +41,7 @@ def peer_turns(series: Series, vectors: Vectors, periods: int) -> pl.DataFrame:
     common = np.flatnonzero(stream.counts >= method.peer_uses)
     peers = np.sort(np.random.default_rng(series.seed).permutation(common)[: method.timeline_peers])
     reading = Reading(series, [stream.words[peer] for peer in peers], peers)
-    runs = reading.runs(series.units())
+    runs = reading.runs(series.units(), tested_quota(method, method.most_units))
     turns = best_cuts(
         ChangeTest(series, vectors), runs.take(runs.period < periods), periods, method.most_units
     )

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordtide.analysis.changes.series import Series
+from wordtide.corpus.paging import gathered
 from wordtide.corpus.tokenise import modern, plain
 from wordtide.languages.detect import detect_language
 from wordtide.statistics.arrays import Floats, Integers, Mask
@@ -31,6 +32,11 @@ class Vocabulary:
         """The new and lost words that spelling accounts for, once they are known."""
         self._series = series
         self._by_count = np.argsort(-self.counts, kind="stable")
+
+    @cached_property
+    def spelt(self) -> Integers:
+        """The words among which other spellings are looked for."""
+        return np.sort(self._by_count[: self._series.method.spelt_words])
 
     def text(self, ids: NDArray[np.integer]) -> str:
         return " ".join(self.words[word] for word in ids)
@@ -56,7 +62,8 @@ class Vocabulary:
     def is_identifiable(self) -> bool:
         """Whether the text at large is recognised as the study's language. If not, nothing can be called foreign."""
         ids = self._series.stream.ids
-        recognised = detect_language(self.text(ids[:: len(ids) // 2000 + 1])) == self._series.language.code
+        spread = gathered(ids, np.arange(0, len(ids), len(ids) // 2000 + 1))
+        recognised = detect_language(self.text(spread)) == self._series.language.code
         return recognised and bool(self.is_commonest.sum() <= _MOST_COMMONEST)
 
     @cached_property
@@ -74,11 +81,7 @@ class Vocabulary:
     @cached_property
     def halves(self) -> pl.DataFrame:
         """Every way in which a word, `id`, may be written apart as two words, `first` and `second`."""
-        words = (
-            pl.DataFrame({"word": self.words}, {"word": pl.String})
-            .with_row_index("id")
-            .cast({"id": pl.Int64})
-        )
+        words = pl.DataFrame({"word": pl.Series(self.words, dtype=pl.String)[self.spelt], "id": self.spelt})
         word, at, part = pl.col("word"), pl.col("at"), pl.col("part")
         cut = words.with_columns(at=pl.int_ranges(1, word.str.len_chars())).explode("at").drop_nulls()
         cut = cut.select("id", left=word.str.head(at), right=word.str.slice(at))
