@@ -11,7 +11,8 @@ import pytest
 from wordtide import Study
 from wordtide.analysis.changes.columns import CUT, NEARLY
 from wordtide.analysis.changes.second_reading import read_again
-from wordtide.analysis.senses.contextual import MARKS, REACH, ContextualEncoder
+from wordtide.analysis.senses import eight_bit
+from wordtide.analysis.senses.contextual import MARKS, WINDOW, ContextualEncoder
 from wordtide.analysis.senses.encoders import study_model
 from wordtide.analysis.senses.meaning import READINGS, USES_READ, second_reading
 from wordtide.errors import InputError
@@ -56,23 +57,42 @@ def unit(tensor):
     return (tensor / tensor.norm()).detach().numpy()
 
 
-def test_batches_give_what_one_sentence_at_a_time_gives(tiny):
+@pytest.fixture
+def unrounded(monkeypatch):
+    monkeypatch.setattr(eight_bit, "is_fast", lambda: False)
+
+
+def test_batches_give_what_one_sentence_at_a_time_gives(tiny, unrounded):
     folder, tokenizer, model = tiny
     vectors = ContextualEncoder(folder, "cpu").encode(QUOTES)
     for vector, quote in zip(vectors, QUOTES, strict=True):
         states = model(**tokenizer("".join(quote), return_tensors="pt"), output_hidden_states=True)
         first = 1 + len(tokenizer.tokenize(quote[0]))
-        assert vector == pytest.approx(unit(states.hidden_states[3][0, first : first + 2].mean(0)), abs=1e-4)
+        assert vector == pytest.approx(unit(states.hidden_states[4][0, first : first + 2].mean(0)), abs=1e-4)
+
+
+@pytest.mark.skipif(not eight_bit.is_fast(), reason="needs an x86 processor")
+def test_eight_bits_keep_small_dimensions_beside_a_huge_one():
+    torch.manual_seed(0)
+    layer = torch.nn.Linear(64, 32)
+    layer.weight.data[:, 0] /= 300
+    sample, states = torch.randn(2, 40, 64) * torch.tensor([300.0] + [1.0] * 63) + 5
+    exact = layer(states)
+    eight_bit.convert(layer, {"input": sample})
+    with torch.inference_mode():
+        rounded, alone = layer(states), layer(states[:1])
+    assert 0 < (rounded - exact).std() < 0.03 * exact.std(0).mean()
+    assert torch.equal(rounded[:1], alone)
 
 
 def test_the_word_is_found_in_a_sentence_longer_than_the_model_reads(tiny):
-    long, short = [("the cat " * n, "mouse", " the cat" * n) for n in (5000, REACH // 2)]
+    long, short = [("the cat " * n, "mouse", " the cat" * n) for n in (5000, WINDOW // 2)]
     vectors = ContextualEncoder(tiny[0]).encode([long, short, ("", "mouse", "")])
     assert vectors[0] @ vectors[1] == pytest.approx(1, abs=1e-5)
     assert vectors[0] @ vectors[2] < 0.99
 
 
-def test_a_model_that_knows_the_marks_gets_them_and_is_read_whole(tmp_path):
+def test_a_model_that_knows_the_marks_gets_them_and_is_read_whole(tmp_path, unrounded):
     folder, tokenizer, model = tiny_model(tmp_path, MARKS)
     states = model(**tokenizer("The <t> mouse </t> ran.", return_tensors="pt")).last_hidden_state
     vector = ContextualEncoder(folder, "cpu").encode(QUOTES)[0]
@@ -80,7 +100,7 @@ def test_a_model_that_knows_the_marks_gets_them_and_is_read_whole(tmp_path):
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-def test_the_gpu_is_chosen_and_agrees_with_the_cpu(tiny):
+def test_the_gpu_is_chosen_and_agrees_with_the_cpu(tiny, unrounded):
     chosen, cpu = ContextualEncoder(tiny[0]), ContextualEncoder(tiny[0], "cpu")
     quotes = [("the cat " * n, "mouse", " ran" * (n % 7)) for n in range(40)]
     assert chosen.device == "cuda"

@@ -3,11 +3,13 @@
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from wordtide.analysis.senses import eight_bit
 from wordtide.errors import InputError, require
 from wordtide.progress import task
 from wordtide.statistics.arrays import Matrix
@@ -18,12 +20,17 @@ Quote = tuple[str, str, str]
 AUTO, RECOMMENDED = "auto", "FacebookAI/xlm-roberta-base"
 MARKS = ("<t>", "</t>")
 """XL-LEXEME was trained with these around the word, and describes it by the mean of the whole sentence."""
-REACH, MARKED_REACH = 16, 60
-"""The most word pieces that are read on each side of the word."""
-DEPTH = 5 / 6
+WINDOW, MARKED_WINDOW = 26, 126
+"""The most word pieces that are read, with the word as near their middle as its sentence allows."""
+DEPTH = 11 / 12
 """The layer that is read. Later ones serve the task that the model was trained on, and are not even run."""
 _LONGEST_PIECE = 30
-_PIECES_IN_A_BATCH = {"cpu": 320, "cuda": 16384, "mps": 4096}
+_PIECES_IN_A_BATCH = {"cpu": 448, "cuda": 16384, "mps": 4096}
+_LENGTH_STEP = 4
+_SAMPLE = (
+    "In 1848 the old bank stood by the river, and nobody asked why. "
+    "Die Zeitung erschien täglich. Мы долго ждали письма. 他们明天回家。"
+)
 
 
 class _Input(NamedTuple):
@@ -31,6 +38,10 @@ class _Input(NamedTuple):
     first: int
     end: int
     """The use is described by the mean of the pieces from `first` up to `end`."""
+
+    def padded_length(self) -> int:
+        """It depends on this input alone, so that its batch cannot alter even the rounding of its vector."""
+        return len(self.ids) + -len(self.ids) % _LENGTH_STEP
 
 
 class ContextualEncoder:
@@ -49,15 +60,14 @@ class ContextualEncoder:
     def encode(self, quotes: Sequence[Quote]) -> Matrix:
         """A unit vector for each quote, worked out on one core. Repeated sentences are read once."""
         torch = require("torch", extra="contextual")
-        with self._turn:
-            inputs, model = self._inputs(quotes), self._model
-        distinct = sorted(dict.fromkeys(inputs), key=lambda given: -len(given.ids))
         vectors: dict[_Input, Matrix] = {}
         threads = torch.get_num_threads()
         torch.set_num_threads(1)
         try:
+            with self._turn:
+                inputs, model = self._inputs(quotes), self._model
             with torch.inference_mode():
-                for batch in self._batches(distinct):
+                for batch in self._batches(inputs):
                     vectors.update(zip(batch, self._read(model, batch), strict=True))
         finally:
             torch.set_num_threads(threads)
@@ -92,7 +102,10 @@ class ContextualEncoder:
         if not self._marked:
             config.num_hidden_layers = max(1, round(DEPTH * config.num_hidden_layers))
         with task(f"Loading {self.name}", None):
-            return self._load("AutoModel", config=config, dtype="float32").to(self.device).eval()
+            model = self._load("AutoModel", config=config, dtype="float32").to(self.device).eval()
+            if self.device == "cpu" and eight_bit.is_fast():
+                eight_bit.convert(model, self._tokenizer(_SAMPLE, return_tensors="pt"))
+        return model
 
     def _load(self, kind: str, **options: Any) -> Any:
         transformers = require("transformers", extra="contextual")
@@ -114,8 +127,8 @@ class ContextualEncoder:
 
     def _inputs(self, quotes: Sequence[Quote]) -> list[_Input]:
         """Tokenise, find the word by its characters, and keep the pieces around it."""
-        reach = MARKED_REACH if self._marked else REACH
-        letters = reach * _LONGEST_PIECE
+        window = MARKED_WINDOW if self._marked else WINDOW
+        letters = window * _LONGEST_PIECE
         cut = [
             (left[-letters:], f" {word} ".join(MARKS) if self._marked else word, right[:letters])
             for left, word, right in quotes
@@ -130,23 +143,24 @@ class ContextualEncoder:
                 raise InputError(
                     f'The model "{self.name}" cannot read "{word}". Choose one for its language.'
                 )
-            first, end = own[0], min(own[-1] + 1, own[0] + reach)
-            start, stop = max(text[0], first - reach), min(text[-1] + 1, end + reach)
+            first, end = own[0], min(own[-1] + 1, own[0] + window)
+            start = max(text[0], min((first + end - window) // 2, text[-1] + 1 - window))
+            stop = min(text[-1] + 1, start + window)
             kept = (*ids[: text[0]], *ids[start:stop], *ids[text[-1] + 1 :])
             shift = start - text[0]
             inputs.append(_Input(kept, *((0, len(kept)) if self._marked else (first - shift, end - shift))))
         return inputs
 
-    def _batches(self, longest_first: list[_Input]) -> Iterator[list[_Input]]:
-        start = 0
-        while start < len(longest_first):
-            size = _PIECES_IN_A_BATCH[self.device] // len(longest_first[start].ids)
-            yield longest_first[start : start + size]
-            start += size
+    def _batches(self, inputs: list[_Input]) -> Iterator[list[_Input]]:
+        distinct = sorted(dict.fromkeys(inputs), key=_Input.padded_length)
+        for length, group in groupby(distinct, _Input.padded_length):
+            alike, size = list(group), _PIECES_IN_A_BATCH[self.device] // length
+            for start in range(0, len(alike), size):
+                yield alike[start : start + size]
 
     def _read(self, model: Any, batch: list[_Input]) -> Matrix:
         torch = require("torch", extra="contextual")
-        ids = np.full((len(batch), len(batch[0].ids)), self._tokenizer.pad_token_id or 0)
+        ids = np.full((len(batch), batch[0].padded_length()), self._tokenizer.pad_token_id or 0)
         read, pooled = np.zeros_like(ids), np.zeros(ids.shape, np.float32)
         for row, given in enumerate(batch):
             ids[row, : len(given.ids)] = given.ids
