@@ -78,7 +78,7 @@ def test_eight_bits_keep_small_dimensions_beside_a_huge_one():
     layer.weight.data[:, 0] /= 300
     sample, states = torch.randn(2, 40, 64) * torch.tensor([300.0] + [1.0] * 63) + 5
     exact = layer(states)
-    eight_bit.convert(layer, {"input": sample})
+    eight_bit.convert(torch.nn.Sequential(layer), {"input": sample})
     with torch.inference_mode():
         rounded, alone = layer(states), layer(states[:1])
     assert 0 < (rounded - exact).std() < 0.03 * exact.std(0).mean()
