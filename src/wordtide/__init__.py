@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from wordtide.study import Study
 
 __all__ = ["Document", "Result", "Study", "WordtideError"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Loaded on first use, so that `wordtide --help` starts at once.
 _HOMES = {"Document": "read.document", "Result": "present.result", "Study": "study"}

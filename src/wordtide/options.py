@@ -53,17 +53,17 @@ class TrainOptions(TypedDict, total=False):
     min_tokens: int
     """Skip a period with fewer tokens. Default 20,000."""
     lemmas: bool
-    """Count lemmas: the corpus's own, or else simplemma's."""
+    """Count lemmas: the corpus's own, or else simplemma's, which go by the form alone."""
     drop_stop_words: bool
-    """Leave the language's stop words out of training."""
+    """Leave the language's stop words out of training. They can still be counted and quoted."""
     modernise: bool
     """Count old spellings as their modern forms, by the language's rules."""
     phrases: Path
-    """A list of phrases to treat as words, one to a line."""
+    """A list of phrases to treat as words, one to a line: cold war becomes cold_war."""
     merge: Path
     """A table of spellings to merge: each variant, then the word that it counts as."""
     model: Architecture
-    """Default skipgram."""
+    """How vectors are made: word2vec's skipgram (the default) or cbow, or by counting, with ppmi."""
     dim: int
     """The length of each vector. Default 100."""
     window: int

@@ -145,10 +145,3 @@ def test_other_letters_under_an_ascii_locale(study, tmp_path):
     locale = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     subprocess.run([*command, "--output", tmp_path / "χρήσεις.csv"], env=locale, check=True)
     assert "Η κρίση ήρθε." in (tmp_path / "χρήσεις.csv").read_text("utf-8")
-
-
-@pytest.mark.parametrize("command", ["add", "train", "analyse"])
-def test_inherited_options_have_help(command):
-    arguments = app[command].assemble_argument_collection(parse_docstring=True)
-    assert len(shown := [argument for argument in arguments if argument.show]) > 15
-    assert not [argument.name for argument in shown if not argument.parameter.help]

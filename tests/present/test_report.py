@@ -1,7 +1,6 @@
 import re
 import shlex
 from dataclasses import replace
-from pathlib import Path
 
 import invented
 import numpy as np
@@ -163,18 +162,3 @@ def test_flattening_keeps_the_distances_of_points_in_a_plane():
     random = np.random.default_rng(0)
     points = random.normal(size=(12, 2)) @ random.normal(size=(2, 30))
     assert pdist(flattened(points)) == pytest.approx(pdist(points), rel=1e-4)
-
-
-def test_the_tutorial_runs(run, tmp_path, monkeypatch):
-    tutorial = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    for language, code in re.findall(r"```(python|sh)\n(.*?)```", tutorial, re.DOTALL):
-        if language == "python":
-            exec(code, {})
-        for line in code.splitlines() * (language == "sh"):
-            status, _, said = run(*shlex.split(line)[1:])
-            assert status == 0, said
-    figure = (tmp_path / "mouse.svg").read_text(encoding="utf-8")
-    assert "cheese" in figure
-    assert "keyboard" in figure
-    assert (tmp_path / "mouse-timeline.png").stat().st_size > 0

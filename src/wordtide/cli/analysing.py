@@ -42,11 +42,11 @@ class AnalyseFlags(AddFlags, TrainFlags, total=False):
 
 class ChangesFlags(TypedDict, total=False):
     top: int
-    """List this many words, of one kind."""
+    """List this many words of one kind, changed or not."""
     all: Flag
     """List every scored word of any kind, whether or not it changed."""
     kind: Kind
-    """List only this kind."""
+    """List only this kind: ordinary words, names, numerals, new words or lost words."""
     why: Why
     """List only the words that moved for this reason."""
     measure: str
@@ -54,12 +54,15 @@ class ChangesFlags(TypedDict, total=False):
     and jsd compare single uses, for --words or the top of the default list."""
     unit: Unit
     control: list[str]
-    """A column, or decade, of which each side is given the same mix, so that like meets like. May be repeated."""
+    """A column, or decade, of which each side is given the same mix, by leaving texts out by lot. A value that
+    one side lacks is left out, and a blank counts as a value. May be repeated."""
     model: Encoder
 
 
 def demo(*, study: Folder = Path("wordtide-demo"), jobs: Jobs = None, out: Charted = CHARTED) -> None:
     """Run the main job on the State of the Union addresses, 1790-1899 against 1946 on.
+
+    It needs no network. It prints what `changes` does, and writes report.html in the study.
 
     Example: `wordtide demo`
     """
@@ -79,6 +82,9 @@ def analyse(
 ) -> None:
     """Add texts, train, and list the words that changed, in one go.
 
+    It runs `add`, `train` and `changes`, and writes report.html in the study. To save time that report has no
+    senses, which `report` adds.
+
     Example: `wordtide analyse speeches speeches.csv --periods 1900-1949 1950-`
     """
     out.show(wordtide.Study(study, jobs=jobs, cluster=cluster).analyse(*inputs, **options))
@@ -94,6 +100,9 @@ def train(
     **options: Unpack[TrainFlags],
 ) -> None:
     """Train each period's word vectors. Later commands remember the periods and settings.
+
+    Gives `period`, `documents`, `tokens`, `words`, `epochs`, `replicates`, `status` and `thin`. Other
+    commands train what they lack, and a period is trained again only if its text or the settings changed.
 
     Example: `wordtide train books --periods 1980-1999 2000-2019`
     """
@@ -115,12 +124,22 @@ def changes(
 
     Over more than two periods, each word is tested where it turned.
 
+    Gives `word`, `kind`, `score`, `low`, `high`, `q`, `changed`, `count_from`, `count_to`, `units_from`,
+    `units_to`, `turned`, `why`, `because`, `meaning`, `gained`, `lost` and `judged`. By default it lists up
+    to 20 changes of meaning or use, 5 numerals, and 10 each of topics, phrases, names, new words and lost
+    words.
+
+    A neighbour is `gained` if it is in the later top 20 in most replicates, and not in the earlier top 100.
+    The first 200 rows get neighbours. The measures that compare vectors have no test, rank all kinds
+    together, and take the first and the last period of a series.
+
     Example: `wordtide changes books 1980-1999 2000-2019 --top 50`
 
     Parameters
     ----------
     words
-        List these words, or those in this file, one to a line.
+        List these words, phrases or concepts, or those in this file, one to a line. A value is a file if it
+        exists, holds a slash or ends as a list does, such as .txt.
     """
     if (kind := options.get("kind")) in ("new", "lost"):
         out.refuse_plot(f"--kind {kind}")
@@ -141,6 +160,10 @@ def check(
     out: Table = TABLE,
 ) -> None:
     """Try the method on your own texts: how often it raises false alarms, and which changes it can see.
+
+    It deals your authors or documents into two sides at random, where there is no change to find. Then it
+    plants changes, in a copy, and counts how many are found. Gives `trial`, `uses_from`, `uses_to`, `tried`,
+    `found` and `share`. It repeats the whole test many times, so it is slow.
 
     Example: `wordtide check books 1980-1999 2000-2019`
 
@@ -163,6 +186,8 @@ def review(
     out: Table = TABLE,
 ) -> None:
     """Make a sheet of the most changed words with their neighbours or sentences, to judge by hand.
+
+    Fill in its columns `verdict` and `comment`, and give the file to `judge`.
 
     Example: `wordtide review books 1980-1999 2000-2019 -o review.xlsx`
 
@@ -189,6 +214,9 @@ def judge(
     """Record your own verdict on a word, or take in a filled-in `review` sheet. With neither, list your verdicts.
 
     They are kept in the study, and show in `changes`, the report and the explorer.
+
+    Gives `word`, `judged` and `note`. A word has one verdict, whichever periods are compared. Blank rows of a
+    sheet change nothing, and a sheet with an unknown word is refused whole.
 
     Example: `wordtide judge books mouse --verdict real --note "From the animal to the device."`
 

@@ -66,6 +66,10 @@ def collect(
 
     A second run fetches only what is missing.
 
+    A file that fails is recorded in .failures.csv, the rest go on, and the exit status is 1. Limits: 256 MB
+    for a catalogue, 32 MB for a page, 10 redirects and 5,000 pages of a listing. A `Retry-After` of over 15
+    minutes leaves the host for a later run.
+
     Example: `wordtide collect gutenberg books --language el --limit 20`
 
     Parameters

@@ -35,6 +35,8 @@ def semeval(
 ) -> None:
     """Run SemEval-2020 Task 1, score it against its truth files, and write its answer files.
 
+    Gives `language`, `words`, `scored`, `spearman` and `accuracy`.
+
     Example: `wordtide evaluate semeval semeval2020_ulscd_eng`
 
     Parameters
@@ -105,6 +107,8 @@ def similarity(
 ) -> None:
     """Correlate cosines with people's scores for pairs of words.
 
+    Lines with an unknown word are left out, and `coverage` is the share that was scored.
+
     Example: `wordtide evaluate similarity speeches ws353.txt --period 1946-`
 
     Parameters
@@ -153,6 +157,10 @@ def sweep(
     out: Table = TABLE,
 ) -> None:
     """Time the training and score its vectors, changing one setting at a time.
+
+    Its column `twins` needs no test set, so it works in any language. Up to 500 words with 20 to 200 uses are
+    each split in two, by renaming every second use. The score is the mean reciprocal rank of a word's other
+    half among its neighbours.
 
     Example: `wordtide sweep books 2000-2009 --vary dim=200,300 epochs=10,20`
 

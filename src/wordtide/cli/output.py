@@ -22,7 +22,7 @@ Format = Literal["table", "csv", "json"]
 @dataclass(frozen=True, kw_only=True)
 class Table:
     format: Format = "table"
-    """How to print the table."""
+    """How to print the table: aligned for reading (the default), as CSV, or as a JSON list of rows."""
     output: Annotated[Path | None, Parameter(alias="-o")] = None
     """Write the table to a .csv, .xlsx, .parquet, .json, .md, .tex or .docx file instead."""
     columns: Annotated[Sequence[str], Parameter(consume_multiple=True)] = ()

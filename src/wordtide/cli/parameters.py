@@ -68,9 +68,7 @@ Folder = Annotated[Path, Parameter(help="The study's folder.")]
 Input = Annotated[str, Parameter(help="Files, folders, globs, archives or tables of texts.")]
 Word = Annotated[
     str,
-    Parameter(
-        help="Words, in any case and with or without accents. * and ? are wildcards, and | joins a concept's words."
-    ),
+    Parameter(help="A word, in any case, or a phrase. * and ? are wildcards, and | joins a concept's words."),
 ]
 Compared = Annotated[
     Selections, Parameter(help="FROM and TO: any two periods or groups. The study's periods by default.")
@@ -101,7 +99,7 @@ class Periods:
     period: Sequence[Selection] = ()
     """A selection to use instead of the study's periods. May be repeated."""
     periods: Annotated[Sequence[Selection], Parameter(consume_multiple=True)] = ()
-    """Several such selections."""
+    """Several selections to use instead of the study's periods. Name the words before it."""
 
     @property
     def chosen(self) -> list[str]:

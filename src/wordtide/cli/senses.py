@@ -32,6 +32,9 @@ def senses(
 ) -> None:
     """Group a word's uses into senses, and show which came, which went, and when.
 
+    Gives `word`, `sense`, `label`, `period`, `share`, `low`, `high`, `uses`, `trend`, `turned` and
+    `first_year`.
+
     Example: `wordtide senses debates cell`
 
     Parameters

@@ -39,6 +39,9 @@ def add(
 
     Name no texts to apply only a corrected --metadata table.
 
+    The study remembers these options, apart from `--date`, `--encoding`, `--text-column` and `--replace`. To
+    change `--language` or `--as-is`, name all its texts again.
+
     Example: `wordtide add books texts/ --metadata catalogue.csv --language el`
     """
     added = wordtide.Study(study, jobs=jobs, cluster=cluster).add(*inputs, **options)
@@ -52,6 +55,11 @@ def documents(
     study: Folder, selection: Selection = "all", /, *, out: Charted = CHARTED, **verdicts: Unpack[Overruling]
 ) -> None:
     """List the documents with their dates, verdicts and repairs, or overrule a verdict or a date.
+
+    Gives `id`, `year`, `date_source`, `status`, `reason`, `tokens`, `author`, `year_from`, `year_to`,
+    `date_from`, `date_to`, your metadata, `verdict`, `register`, `known_words`, `repairs`, `source` and
+    `language`. `known_words` is the share of sampled words that are in the dictionary. `register` is `older`
+    for Katharevousa and earlier Greek.
 
     Example: `wordtide documents books status=set-aside`
 
@@ -76,6 +84,9 @@ def documents(
 
 def stats(study: Folder, /, *, by: str = "source", out: Charted = CHARTED) -> None:
     """Count documents and tokens, used and set aside, with the largest author's share.
+
+    Gives `documents`, `tokens`, `authors`, `largest_author`, `largest_author_share`, `set_aside` and
+    `set_aside_tokens`.
 
     Example: `wordtide stats books --by period`
 

@@ -21,6 +21,8 @@ class ImportFlags(TypedDict, total=False):
 def export(study: Folder, period: Selection, file: Path, /, *, jobs: Jobs = None) -> None:
     """Write a period's vectors for other tools, such as gensim.
 
+    Replicates are rotated onto the first, and averaged.
+
     Example: `wordtide export books 1980-1999 early.vec`
 
     Parameters
@@ -45,6 +47,9 @@ def export_aligned(
 ) -> None:
     """Write every period's vectors in one space, so that they can be compared across files.
 
+    The last period stays as it is, and each earlier one is turned onto the next. The table gives the mean
+    cosine of each step; errors add up along a long chain.
+
     Example: `wordtide export-aligned books vectors/`
 
     Parameters
@@ -62,6 +67,10 @@ def import_vectors(
     study: Folder, /, *files: Path, out: Table = TABLE, **options: Unpack[ImportFlags]
 ) -> None:
     """Bring in vectors made elsewhere, as a reference model or as the study's periods.
+
+    Each file's name then works wherever a period does, and its words keep their case and accents. Commands
+    that read text, such as `examples` and the default measure, do not work on such periods. In a study with
+    no texts, files that are named by dates become periods in order of time.
 
     Example: `wordtide import-vectors books cc.el.300.vec --name pretrained`
 

@@ -94,9 +94,11 @@ class Result(Generic[RowType]):
             )
 
     def to_polars(self) -> pl.DataFrame:
+        """The table as a Polars data frame, which is also `frame`."""
         return self.frame
 
     def to_pandas(self) -> "pandas.DataFrame":
+        """The table as a pandas data frame. It needs the extra `pandas`."""
         table: pandas.DataFrame = require("pandas", extra="pandas").DataFrame(
             self.frame.to_dict(as_series=False)
         )
@@ -133,7 +135,7 @@ class Result(Generic[RowType]):
 
     @public
     def chart(self) -> Any:
-        """The result as an Altair chart."""
+        """The result as an Altair chart, to restyle. It needs the extra `altair`."""
         return require("altair", extra="altair").Chart.from_dict(self._spec())
 
     @public

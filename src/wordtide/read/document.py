@@ -39,6 +39,7 @@ class Document:
     date: object = None
     """As written: a year, a date or a spelling such as "ca. 1850"."""
     metadata: Mapping[str, object] = field(default_factory=dict)
+    """Further columns, such as author and title."""
     tokenised: bool = False
     """The text has one sentence to a line and one space between tokens."""
     lemmas: str | None = None
