@@ -1,4 +1,5 @@
 import shutil
+from importlib.metadata import version
 from urllib.parse import urlencode
 
 import invented
@@ -12,15 +13,32 @@ expect = playwright.expect
 expect.set_options(timeout=60_000)
 SIZES = """texts => texts.map(text =>
     parseFloat(text.getAttribute("font-size")) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b))"""
+BROWSERS = {
+    "chromium": {"args": ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]},
+    "firefox": {
+        "channel": "moz-firefox",
+        "firefox_user_prefs": {
+            "network.dns.disabled": True,
+            # Firefox cannot be told to turn one tab dark.
+            "layout.css.prefers-color-scheme.content-override": 0,
+        },
+    },
+}
+"""How each is started. Neither can look up a host, so its own services reach nobody."""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    name = request.param
+    executable = shutil.which(name) or shutil.which(f"{name}-browser") or shutil.which(f"{name}-esr")
     if not executable:
-        pytest.skip("needs chromium on the PATH")
+        pytest.skip(f"needs {name} on the PATH")
+    if name == "firefox" and tuple(map(int, version("playwright").split(".")[:2])) > (1, 64):
+        pytest.skip(
+            "needs the playwright of constraints.txt: later ones send a command that Firefox ESR lacks"
+        )
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=executable)
+        yield getattr(driver, name).launch(executable_path=executable, **BROWSERS[name])
 
 
 @pytest.fixture
@@ -30,7 +48,7 @@ def page(browser):
     local = ("http://127.0.0.1:", "file:", "data:")
     tab.set_default_timeout(120_000)
     tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    tab.on("pageerror", faults.append)
+    tab.on("pageerror", lambda error: faults.append(error))
     tab.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
     yield tab
     tab.close()
@@ -99,7 +117,7 @@ def test_a_comparison_is_chosen_and_back_restores_the_choice_and_the_place(page,
     expect(page.locator("#verdict")).to_contain_text("between 1900-1949 and 1950-1999")
     settled(page)
     expect(page.get_by_label("Or type")).to_have_value("")
-    assert page.evaluate("scrollY") == 1500
+    assert page.evaluate("scrollY") == pytest.approx(1500, abs=1)
 
     page.goto(site)
     page.get_by_text("Compare other periods").click()
