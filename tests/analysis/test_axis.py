@@ -110,6 +110,12 @@ def test_bad_input_gets_its_cause(mice, run, options, message):
     assert status == 1 and message in error
 
 
+def test_a_file_without_a_caption_names_the_poles(mice, tmp_path):
+    mice.axis("mouse", from_=["barn", "hay"], to="screen").save(tmp_path / "axis.csv")
+    poles = pl.read_csv(tmp_path / "axis.csv").select("pole_from", "pole_to").unique()
+    assert poles.rows() == [("barn, hay", "screen")]
+
+
 def test_a_word_of_a_pole_is_named(mice):
     own = " ".join(mice.axis("hay", "mouse", from_=["barn", "hay|cat"], to="screen").notes)
     assert '"hay" is part of a pole' in own and '"mouse" is part' not in own

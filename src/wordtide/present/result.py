@@ -12,7 +12,7 @@ import polars as pl
 
 from wordtide.arguments import public
 from wordtide.errors import SettingError, require
-from wordtide.facts import Caution, Note, Scope, Unit, fact_in, facts_in, written
+from wordtide.facts import Caution, Note, Poles, Scope, Unit, fact_in, facts_in, written
 from wordtide.keywords import for_caller
 from wordtide.present import captions, charts, tables, terminal
 from wordtide.present.rows import Row
@@ -131,6 +131,10 @@ class Result(Generic[RowType]):
             and self.kind != "columns"
         ):
             table = table.with_columns(compared=pl.lit(captions.compared(self.facts)))
+        if columns is None and suffix in tables.WITHOUT_CAPTION and (poles := fact_in(self.facts, Poles)):
+            table = table.with_columns(
+                pole_from=pl.lit(", ".join(poles.start)), pole_to=pl.lit(", ".join(poles.end))
+            )
         tables.write_table(table, path, self.caption if caption is None else caption)
 
     @public
