@@ -176,6 +176,18 @@ def test_the_texts_of_few_years_are_summed_by_month():
     assert {"Apr 2023", "Each bar covers a month. 5 tokens without one are not shown."} <= set(texts(picture))
 
 
+def test_groups_are_not_joined_by_a_line(mice):
+    def widths(periods):
+        picture = ElementTree.fromstring(
+            inline_svg(mice.frequency("mouse", periods=periods).chart().to_dict())
+        )
+        return {
+            g[0].get("stroke-width") for g in picture.iter(f"{SVG}g") if "mark-line" in g.get("class", "")
+        }
+
+    assert (widths(["side=left", "side=right"]), widths(["1900s", "1910s"])) == ({"0"}, {"1.6"})
+
+
 def test_links_stay_relative():
     picture = drawn("frequency", series().with_columns(pl.lit("/word?w=a&p=b").alias(LINK)))
     assert {link.get("href") for link in picture.iter(f"{SVG}a")} == {"/word?w=a&p=b"}
@@ -199,6 +211,7 @@ def test_each_format_is_what_its_name_says(tmp_path):
         ("frequency", series(), "chart.jpg", ".svg, .png, .pdf, .html"),
         ("examples", series(), "chart.svg", "no chart of examples"),
         ("frequency", series().clear(), "chart.svg", "no rows"),
+        ("timeline", series().with_columns(score=pl.lit(None, float)), "chart.svg", "no period has a figure"),
         ("changes", WORDS.with_columns(score=None), "chart.svg", "has a score"),
     ],
 )

@@ -87,6 +87,7 @@ def test_it_says_so_when_nothing_changed(own_mice, run):
     assert (status, "report.html" in said) == (0, True)
     assert "No ordinary word is shown to differ" in page
     assert "Word by word" not in page
+    assert "Each finding differs" not in page
 
 
 def test_it_sizes_the_groups_that_it_compares_even_in_undated_texts(study):

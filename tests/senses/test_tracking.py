@@ -47,6 +47,9 @@ def test_other_periods_keep_the_senses_and_date_the_turn(mice):
 def test_examples_are_real_sentences_of_their_sense(mice):
     labels = dict(mice.senses("mouse").frame.select("sense", "label").rows())
     examples = mice.sense_examples("mouse", top=3)
+    assert {(row.sense, row.label) for row in examples} == {
+        (row.sense, row.label) for row in mice.senses("mouse")
+    }
     assert examples["sense"] == [1, 1, 1, 2, 2, 2]
     assert len(set(examples["document"])) == 6
     for use in examples:

@@ -11,7 +11,7 @@ from wordtide.errors import WordNotFound, WordtideError
 from wordtide.explorer import ranking
 from wordtide.explorer.address import MOST_WORDS, PAGE_SIZE, Address
 from wordtide.facts import Answer, Excerpt, Note
-from wordtide.present.pages import containing, with_sense_labels
+from wordtide.present.pages import containing
 from wordtide.present.result import Result
 from wordtide.study import Period, Study, Term
 
@@ -166,8 +166,7 @@ def _sense(study: Study, query: Address) -> Answer:
     if query.period:
         uses = uses.filter(period=query.period)
     shown = query.window(uses.sort("sense", -pl.col("typicality"), maintain_order=True))
-    notes: list[Note] = [f"{len(uses):,} uses, the most typical first."]
-    return Answer(with_sense_labels(shown, _senses(study, query).table), notes)
+    return Answer(shown, [f"{len(uses):,} uses, the most typical first."])
 
 
 def _examples(study: Study, query: Address) -> Answer:

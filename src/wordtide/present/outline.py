@@ -56,6 +56,7 @@ class Outline:
         self.headings = headings(self.scope)
         self.tested = ranking["score"].count()
         self.counts = dict.fromkeys(HEADS, 0) | dict(self.rows.group_by("head").len().rows())
+        self.has_findings = any(count for head, count in self.counts.items() if head not in NO_FINDINGS)
         self.artefacts = (
             self.rows.filter(head="artefact")
             .group_by("why")

@@ -37,6 +37,7 @@ def templates(*packages: str) -> Environment:
         "percent": _formatter(".0%"),
     }
     environment.globals |= {"colours": COLOURS, "version": __version__, "level": LEVEL}
+    environment.globals["why_no_charts"] = charts.why_no_charts
     return environment
 
 
@@ -48,16 +49,14 @@ def figure(
     kind: str, frame: pl.DataFrame, width: int, cache: Cache | None = None, notes: Sequence[Note] = ()
 ) -> Markup:
     """A chart for a page, which gives it a heading of its own. With a `cache`, it is drawn only once."""
+    if charts.why_no_charts():  # The page says so, and opens the chart's table.
+        return Markup()
     spec = charts.chart_for(kind, frame, width=width, titled=False, notes=notes)
     if cache is None:
         return Markup(charts.inline_svg(spec))
     return Markup(
         cache.table("figure", spec, lambda: pl.DataFrame({"svg": [charts.inline_svg(spec)]})).item()
     )
-
-
-def with_sense_labels(sentences: pl.DataFrame, shares: pl.DataFrame) -> pl.DataFrame:
-    return sentences.join(shares.select("sense", "label").unique(), on="sense", maintain_order="left")
 
 
 def containing(text: str, *columns: str) -> pl.Expr:

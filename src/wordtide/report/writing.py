@@ -14,7 +14,7 @@ from wordtide.errors import StudyError, WordNotFound
 from wordtide.files import atomic
 from wordtide.present.destination import file_to_write
 from wordtide.present.outline import OF_MEANING, Outline, leading
-from wordtide.present.pages import figure, templates, with_sense_labels
+from wordtide.present.pages import figure, templates
 from wordtide.progress import task
 from wordtide.study import Period, Study, Term
 
@@ -156,8 +156,7 @@ def _senses(
         return None, None
     if shares["sense"].n_unique() < 2:
         return None, None
-    sentences = study.sense_examples(Term.of(word), periods=series, top=_SENTENCES, unit=unit).frame
-    return shares, with_sense_labels(sentences, shares)
+    return shares, study.sense_examples(Term.of(word), periods=series, top=_SENTENCES, unit=unit).frame
 
 
 def _sides(periods: list[Period], turned: str | None) -> list[Period]:

@@ -34,6 +34,7 @@ class SenseRow(Row):
 
 class SenseExampleRow(ExampleRow):
     sense: int
+    label: str
 
 
 class SenseMethods(StudyBase):

@@ -55,13 +55,14 @@ class Senses:
         )
         table = self._names.join(table, on="sense", maintain_order="right")
         table = table.join(attested, on="sense", how="left", maintain_order="left")
-        return Answer(table, [*_verdict(table, bool(self._stated)), *notes, *on_units])
+        of_groups = any(period.is_group for period in self._periods)
+        return Answer(table, [*_verdict(table, bool(self._stated), of_groups), *notes, *on_units])
 
     def uses(self) -> Answer:
         """Every use that was read, with its sense, by period and document."""
         found = self._placed.sort("period", "row", "sentence", "position")
         table = self._cite(found).insert_column(0, found["word"]).with_columns(found["typicality"])
-        return Answer(table, self._assigned.notes)
+        return Answer(self._labelled(table), self._assigned.notes)
 
     def examples(self, sense: int | None, top: int) -> Answer:
         """The most typical sentences of each sense, from as many different authors as there are."""
@@ -74,7 +75,8 @@ class Senses:
         table = self._cite(ranked.filter(place.over("sense") < top * _CANDIDATES))
         awkward = ~pl.col("sentence").str.len_chars().is_between(*_READABLE)
         table = table.unique("sentence", keep="first", maintain_order=True)
-        return Answer(table.sort("sense", awkward, maintain_order=True).filter(place.over("sense") < top), [])
+        table = table.sort("sense", awkward, maintain_order=True).filter(place.over("sense") < top)
+        return Answer(self._labelled(table), [])
 
     def define(self, name: str, numbers: Sequence[int], examples: Sequence[str]) -> None:
         """Keep in the study one sense of this name, made of the numbered senses and the examples."""
@@ -123,6 +125,9 @@ class Senses:
         placed = members(self.inquiry, self._periods)
         return self._assigned.table.join(placed, on="row", maintain_order="left_right")
 
+    def _labelled(self, uses: pl.DataFrame) -> pl.DataFrame:
+        return uses.join(self._names.drop("word"), on="sense", maintain_order="left")
+
     def _cite(self, found: pl.DataFrame) -> pl.DataFrame:
         period = pl.Series("period", [period.label for period in self._periods]).gather(found["period"])
         return pl.DataFrame([found["sense"], period]).hstack(cited(self.inquiry.texts, found))
@@ -164,7 +169,7 @@ class Senses:
         return Answer(table, notes + remarks)
 
 
-def _verdict(table: pl.DataFrame, is_stated: bool) -> list[str]:
+def _verdict(table: pl.DataFrame, is_stated: bool, of_groups: bool) -> list[str]:
     senses = table.unique("sense", maintain_order=True)
     word = senses["word"][0]
     if len(senses) == 1 and not is_stated:
@@ -175,7 +180,12 @@ def _verdict(table: pl.DataFrame, is_stated: bool) -> list[str]:
         else f'"{word}" has {len(senses)} senses.'
     ]
     for row in senses.drop_nulls("trend").iter_rows(named=True):
-        notes.append(f"Sense {row['sense']} ({row['label']}) was {row['trend']} from {row['turned']} on.")
+        turn = f"was {row['trend']} from {row['turned']} on"
+        if of_groups:
+            turn = f"is much {'commoner' if row['trend'] == 'gained' else 'rarer'} in {row['turned']}"
+        notes.append(f"Sense {row['sense']} ({row['label']}) {turn}.")
     if len(notes) == 1 and len(table) > len(senses):
-        notes.append("None is shown to have been gained or lost.")
+        notes.append(
+            f"None is shown to {'belong to one group' if of_groups else 'have been gained or lost'}."
+        )
     return notes

@@ -15,7 +15,6 @@ _MOST_ROWS = 60
 _MOST_LABELS = 25
 _ROW, _LINE = 19, 13
 _CELL_PIXELS = 5
-_SIZE = "Size of change"
 
 
 def _scored(frame: pl.DataFrame) -> pl.DataFrame:
@@ -26,6 +25,10 @@ def _scored(frame: pl.DataFrame) -> pl.DataFrame:
         raise SettingError("None of these words has a score, so there is no size of change to draw.")
     rows = rows.with_columns(tip(pl.col("word"), "score", "low", "high"))
     return rows.with_columns(tip=pl.concat_str("tip", "because", separator=". ", ignore_nulls=True))
+
+
+def _moved(rows: pl.DataFrame) -> str:
+    return "differed" if style.GROUPS in rows else "moved"
 
 
 def with_headings(frame: pl.DataFrame, scope: Scope | None) -> pl.DataFrame:
@@ -47,7 +50,7 @@ def changes(frame: pl.DataFrame, width: int) -> Spec:
     inner = width - margin - 10
     places, lines, height = _laid_out(rows, width, inner)
     rows = rows.with_columns(y=pl.Series(places))
-    x = number("score", _SIZE, axis={"tickCount": 6, "grid": False})
+    x = number("score", style.size_label(rows), axis={"tickCount": 6, "grid": False})
     fill = {"condition": {"test": "datum.changed === false", "value": style.PAPER}, "value": style.BLUE}
     key = ""
     if rows["low"].count():
@@ -63,7 +66,7 @@ def changes(frame: pl.DataFrame, width: int) -> Spec:
         {"align": "left", "color": style.MUTED, "fontSize": style.FONT_SIZE - 1}, 0, "!datum.is_heading"
     )
     return {
-        "title": title("The words that moved most", key, width),
+        "title": title(f"The words that {_moved(rows)} most", key, width),
         "data": data(rows),
         "width": inner,
         "height": height,
@@ -119,9 +122,10 @@ def size_against_frequency(frame: pl.DataFrame, width: int) -> Spec:
     crowd = rows.filter(pl.struct(spot).is_first_distinct()).select("uses", "score")
     decades = [10**power for power in range(12) if least <= 10**power <= most]
     axis = {"format": ",d"} | ({"values": decades} if len(decades) > 1 else {"tickCount": 4})
+    size = style.size_label(rows)
     place = {
         "x": number("uses", "Uses", scale={"type": "log", "domain": [least, most], "nice": False}, axis=axis),
-        "y": number("score", _SIZE, scale={"domain": [bottom, top], "nice": False}, axis={"tickCount": 6}),
+        "y": number("score", size, scale={"domain": [bottom, top], "nice": False}, axis={"tickCount": 6}),
     }
     marked = pl.concat([changed, named]).unique("word", maintain_order=True)
     marked = marked.select(
@@ -137,17 +141,17 @@ def size_against_frequency(frame: pl.DataFrame, width: int) -> Spec:
     marks = [layer("point", strong | shape, "!datum.apart" if len(changed) else None, **place)]
     key = "Each dot is a word. "
     if len(changed):
-        key += "Squares moved beyond chance and general drift."
+        key += f"Squares {_moved(rows)} beyond chance and general drift."
         if marked["apart"].any():
             key += " So did triangles, but as topics, phrases, names or numerals."
             look = strong | {"color": style.BLUE, "shape": "triangle-up"}
             marks.insert(0, layer("point", look, "datum.apart", **place))
     elif rows["changed"].count():
-        key += "Those named head the list. None changed beyond chance and general drift."
+        key += f"Those named head the list. None {_moved(rows)} beyond chance and general drift."
     else:
         key += "Those named head the list."
     return {
-        "title": title("Size of change against frequency", key, width),
+        "title": title(f"{size} against frequency", key, width),
         "width": inner,
         "height": height,
         "layer": [

@@ -45,7 +45,9 @@ def panels(frame: pl.DataFrame, width: int) -> Spec:
     columns = math.ceil(len(parts) / math.ceil(len(parts) / columns))
     inner = (width + _GUTTER) // columns - _GUTTER - margin
     key = "Whiskers show the 95% interval."
-    if (rows["trend"] != "").any():
+    if (rows["trend"] != "").any() and style.GROUPS in rows:
+        key += " Beyond chance, ▲ is stronger and ▼ weaker in the group named last."
+    elif (rows["trend"] != "").any():
         key += " Across the periods, ▲ rose and ▼ fell beyond chance."
     if rows["log_dice"].has_nulls():
         key += " A row is empty where the words never meet."

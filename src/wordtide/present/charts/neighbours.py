@@ -42,7 +42,7 @@ def panels(frame: pl.DataFrame, width: int) -> Spec:
     )
     key = "Bars show cosine similarity."
     if rows["arrived"].any():
-        key += " Bold words on darker bars were not listed in the period before."
+        key += " Bold words on darker bars were not in the list before."
     if rows["unsteady"].any():
         key += " Grey italics appear in under half of the training runs."
     where = f" in {periods[0]}" if len(periods) == 1 and periods != ["all"] else ""
@@ -130,18 +130,20 @@ def word_map(frame: pl.DataFrame, width: int) -> Spec:
     colour = {"condition": {"test": path, "value": style.ORANGE}, "value": style.INK}
     leads, labels = label_layers(placed(rows, width, height, _with_path(rows)), color=colour)
     labels["mark"]["fontWeight"] = {"expr": f"{path} ? 'bold' : 'normal'"}
-    key = "The line joins the word's places in time. A flat picture of many dimensions: distances are rough."
+    line = {"color": style.ORANGE, "strokeWidth": 1.4}
+    key, heading = "The line joins the word's places in time.", "The path"
+    if style.GROUPS in rows:
+        key, heading, line["strokeWidth"] = "Squares are the word's places in the groups.", "The places", 0
+    key += " A flat picture of many dimensions: distances are rough."
     return {
-        "title": title(f"The path of {rows['word'][0]} among its neighbours", key, width),
+        "title": title(f"{heading} of {rows['word'][0]} among its neighbours", key, width),
         "data": data(rows),
         "width": width,
         "height": height,
         "view": {"stroke": style.GRID},
         "layer": [
             leads,
-            layer(
-                "line", {"color": style.ORANGE, "strokeWidth": 1.4}, path, order={"field": "place"}, **place
-            ),
+            layer("line", line, path, order={"field": "place"}, **place),
             with_tooltip(
                 layer("circle", {"color": style.BLUE, "size": 24, "opacity": 1}, f"!{path}", **place), rows
             ),

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 from os import PathLike
 
+from wordtide.errors import SettingError
 from wordtide.files import atomic
+from wordtide.present.charts import renderer
 from wordtide.present.charts.fonts import with_warning
 from wordtide.present.charts.style import LINK_PREFIX, Spec
 from wordtide.present.destination import file_to_write
@@ -19,9 +21,9 @@ _DESCRIBED = re.compile(r'<(path|text|line) (aria-label="([^"]*)"[^>]*?)(?:/>|>(
 
 
 def _svg(spec: Spec) -> str:
-    import vl_convert
-
-    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    if obstacle := renderer.why_no_charts():
+        raise SettingError(obstacle)
+    return renderer.svg(spec)
 
 
 def inline_svg(spec: Spec) -> str:

@@ -3,6 +3,7 @@
 import polars as pl
 
 from wordtide.analysis.vectors.stability import smoothed
+from wordtide.errors import SettingError, some_of
 from wordtide.present.charts import style
 from wordtide.present.charts.style import Spec, data, distinct, layer, number, tip, title, with_tooltip
 from wordtide.present.charts.time_axis import TimeAxis
@@ -37,7 +38,7 @@ def timeline(frame: pl.DataFrame, width: int) -> Spec:
         heading, measure, y = "Similarity of {}", "similarity", number("value", "Similarity")
     else:
         rows = rows.with_columns(series="word", value="score")
-        heading, measure, y = "Change in the use of {}", "score", number("value", "Size of change")
+        heading, measure, y = "Change in the use of {}", "score", number("value", style.size_label(frame))
     return _lines(rows.with_columns(tip(_subject(), measure, "low", "high")), width, heading, y, key)
 
 
@@ -145,7 +146,8 @@ def _height(width: int) -> int:
 
 
 def _is_banded(rows: pl.DataFrame) -> bool:
-    return rows["period"].drop_nulls().n_unique() > _MOST_PERIODS_WITH_WHISKERS
+    is_long = rows["period"].drop_nulls().n_unique() > _MOST_PERIODS_WITH_WHISKERS
+    return is_long and style.GROUPS not in rows
 
 
 def _interval_key(rows: pl.DataFrame) -> str:
@@ -188,15 +190,16 @@ def _alone(field: str) -> pl.Expr:
 
 
 def _line_layers(rows: pl.DataFrame, y: Spec, look: dict[str, Spec]) -> list[Spec]:
-    """A line with a mark in each period. Among many periods, only a lone value is marked."""
-    crowded = rows["period"].drop_nulls().n_unique() > _MOST_MARKED_PERIODS
+    """A line with a mark in each period. Among many periods, only a lone value is marked. Groups are not joined."""
+    is_joined = style.GROUPS not in rows
+    crowded = is_joined and rows["period"].drop_nulls().n_unique() > _MOST_MARKED_PERIODS
     dots = {"filled": True, "opacity": 1, "size": 30 if crowded else 40}
     # The unseen marks are still there to point at.
     unseen = {"condition": {"test": f"datum.{y['field']}_alone", "value": 1}, "value": 0}
     shape = {"opacity": unseen} if crowded else {"shape": look["shape"]}
     line = {"order": {"field": "place"}, "color": look["color"], "strokeDash": look["strokeDash"]}
     return [
-        layer("line", {"strokeWidth": 1.6, **_GAPS}, y=y, **line),
+        layer("line", {"strokeWidth": 1.6 if is_joined else 0, **_GAPS}, y=y, **line),
         with_tooltip(layer("point", dots, y=y, color=look["color"], **shape), rows),
     ]
 
@@ -214,6 +217,11 @@ def _interval_layers(rows: pl.DataFrame, y: Spec, colour: Spec) -> list[Spec]:
 def _lines(rows: pl.DataFrame, width: int, heading: str, y: Spec, key: str = "") -> Spec:
     """A line for each value of the column `series` and, if there is a column `group`, for each group."""
     subjects = distinct(rows["series"])
+    if not rows["value"].count():
+        raise SettingError(
+            f"There is nothing to draw: no period has a figure for {some_of(subjects)}, for want of uses. "
+            "Choose longer periods, or commoner words."
+        )
     if "group" in rows:
         rows = rows.with_columns(
             series=pl.format("{}, {}", "series", "group") if len(subjects) > 1 else "group"

@@ -15,6 +15,8 @@ Spec = dict[str, Any]
 
 LINK = "__link"
 """A column of addresses. A mark drawn from a row that has one becomes a link."""
+GROUPS = "__groups"
+"""A column that is there when groups are compared, which have no order in time."""
 LINK_PREFIX = "https://link.invalid/"
 """Vega would put a host of its own before a relative address, so each travels behind this one."""
 
@@ -129,6 +131,10 @@ def distinct(column: pl.Series) -> list[str]:
 
 def number(field: str, label: str | None = None, **more: Any) -> Spec:
     return {"field": field, "type": "quantitative", "title": label, **more}
+
+
+def size_label(frame: pl.DataFrame) -> str:
+    return "Size of difference" if GROUPS in frame else "Size of change"
 
 
 def pixels(field: str) -> Spec:
