@@ -19,10 +19,10 @@ arguments = parser.parse_args()
 out, study = arguments.output, Study(arguments.output / "study", jobs=arguments.jobs)
 
 
-def neighbours(name: str, *words: str, periods: list[str]) -> None:
+def neighbours(name: str, *words: str, period: str | None = None) -> None:
     """A word with no vector is a finding, so it is reported and the script goes on."""
     try:
-        result = study.neighbours(*words, period=periods, glosses=arguments.glosses)
+        result = study.neighbours(*words, period=period, glosses=arguments.glosses)
     except WordNotFound as error:
         print(f"{name}: {error}")
         return
@@ -62,16 +62,18 @@ study.sweep(arguments.sweep).save(out / "table-7.csv")
 
 fives = [f"{start}-{start + 4}" for start in range(1995, 2020, 5)]
 study.train(recipe="barzokas", periods=fives)
-neighbours("figure-2", "κρίση", periods=[])
+neighbours("figure-2", "κρίση")
 
 study.train(periods=["1980-1999", "2000-2019"])
-neighbours("figure-3", "υπολογιστής", periods=[])
-neighbours("figure-4", "ποντίκι", periods=[])
+neighbours("figure-3", "υπολογιστής")
+neighbours("figure-4", "ποντίκι")
 study.review().save(out / "review.xlsx")
 study.export_aligned(out / "aligned", binary=True)
 
-neighbours("figure-1", "σκύλος", "λιοντάρι", "θείον", periods=["all"])
-neighbours("table-6", "ντομάτα", periods=["all"])
+# The last model is of all the books, so also of those that are undated or from before 1970.
+study.train(within="all", periods=["all"]).save(out / "all-books.csv")
+neighbours("figure-1", "σκύλος", "λιοντάρι", "θείον")
+neighbours("table-6", "ντομάτα")
 if arguments.pretrained:
     study.import_vectors(arguments.pretrained, name="pretrained")
-    neighbours("table-5", "ντομάτα", periods=["pretrained"])
+    neighbours("table-5", "ντομάτα", period="pretrained")

@@ -60,7 +60,7 @@ def test_barzokas(make_prose, vector_file, tmp_path, monkeypatch, capsys):
     books, out = tmp_path / "books", tmp_path / "out"
     (books / "parsable").mkdir(parents=True)
     rows = ["id\ttype\tpublishedYear\ttokensCount"]
-    for year in (1996, 2001, 2016):
+    for year in (1920, 1996, 2001, 2016):
         topics = [topic + " ποντίκι" * (number == (year > 2000)) for number, topic in enumerate(GREEK)]
         (books / "parsable" / f"book{year}.txt").write_text(make_prose(topics, year), encoding="utf-8")
         rows.append(f"book{year}\t{'Ποίηση' if year > 2000 else ''}\t{year}\t1000")
@@ -75,8 +75,9 @@ def test_barzokas(make_prose, vector_file, tmp_path, monkeypatch, capsys):
         vector_file("cc.vec", ["ντομάτα", "τομάτα"], np.eye(2)),
     )
 
-    assert pl.read_csv(out / "table-3.csv").rows() == [(1990, 1, 1000), (2000, 1, 1000), (2010, 1, 1000)]
-    assert pl.read_csv(out / "table-4.csv").rows() == [("Ποίηση", 2, 2000), ("Unknown", 1, 1000)]
+    assert pl.read_csv(out / "table-3.csv").rows() == [(year, 1, 1000) for year in (1920, 1990, 2000, 2010)]
+    assert pl.read_csv(out / "table-4.csv").rows() == [("Ποίηση", 2, 2000), ("Unknown", 2, 2000)]
+    assert pl.read_csv(out / "all-books.csv")["documents"].to_list() == [4]
     assert pl.read_csv(out / "table-5.csv")["neighbour"].to_list() == ["τομάτα"]
     assert pl.read_csv(out / "table-7.csv")["setting"].to_list() == ["defaults", "dim"]
     mouse = pl.read_csv(out / "figure-4.csv")
