@@ -56,7 +56,7 @@ def merged(study: Path, selection: str, seed: int = 0) -> None:
     def tracked(word: int) -> dict[str, object]:
         places = np.flatnonzero(stream.ids == word)
         books, periods = units.of_document[document[places]], sides[document[places]]
-        encoded = np.vstack([batch for _, batch in encoder.encode_stream(stream, places)])
+        encoded = encoder.over(stream).encode(places)
         found = pl.DataFrame({"period": periods, "unit": books, "book": books, "weight": 1})
         senses = induce(encoded, found, tokens, predictor.APART)
         table = shares(

@@ -111,7 +111,10 @@ class Index:
         """Parts of about equal cost. A common word is read only in part, but all its uses are listed."""
         owners, members = self._members(words)
         counts = np.bincount(owners, self.counts[members], len(words))
-        read = np.minimum(counts, min(quota.uses, 4 * quota.units)) + counts / _LISTED_FOR_ONE_READ
+        read = (
+            np.minimum(counts, np.clip(quota.uses, quota.units, 4 * quota.units))
+            + counts / _LISTED_FOR_ONE_READ
+        )
         costs = read / USES_AT_ONCE + 1 / WORDS_AT_ONCE
         return np.split(words, np.flatnonzero(np.diff(costs.cumsum() // 1)) + 1) if len(words) else []
 

@@ -24,6 +24,12 @@ class Units:
         return positions // self.block_tokens if self.block_tokens else self.of_document[documents]
 
 
+def passages(documents: int, tokens: int) -> Units:
+    """Blocks of about so many tokens, whoever wrote them."""
+    note = Unit(name="block", counts=(documents,), block_tokens=tokens)
+    return Units(name="block", of_document=np.arange(documents), block_tokens=tokens, note=note)
+
+
 def unit_weight(uses: NDArray[np.integer]) -> Floats:
     """2n / (1 + n): what n uses are worth, in single uses, if those of one unit correlate by one half (Kish 1965)."""
     return 2 * uses / (1 + uses)

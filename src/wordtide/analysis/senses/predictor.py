@@ -4,7 +4,6 @@ It learns from the study's own text. Two uses get like vectors when the same wor
 so what sets senses apart is what sets different words apart.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordtide.analysis.senses.usages import Usages
+from wordtide.corpus.paging import by_block
 from wordtide.corpus.stream import Stream
 from wordtide.embed.vectors import Vectors
 from wordtide.progress import task
@@ -64,14 +64,9 @@ class Predictor:
         guesses = [self.guess(_features(batch, table, weights)) for batch in batches]
         return unit(np.concatenate(guesses) - self.usual)
 
-    def encode_stream(self, stream: Stream, places: Integers) -> Iterator[tuple[slice, Matrix]]:
-        """The uses at these places in a stream, a batch at a time."""
+    def over(self, stream: Stream) -> "StreamEncoder":
         rows = np.array([self.vectors.index.get(word, -1) for word in stream.words] + [-1])
-        table, weights = self.lookup(np.arange(len(self.vectors.words)))
-        for start in range(0, len(places), _BATCH):
-            batch = slice(start, start + _BATCH)
-            guesses = self.guess(_features(rows[windows(stream, places[batch])], table, weights))
-            yield batch, unit(guesses - self.usual)
+        return StreamEncoder(self, stream, rows, *self.lookup(np.arange(len(self.vectors.words))))
 
     def guess(self, features: Matrix) -> Matrix:
         return np.asarray((features @ self.hidden).clip(0) @ self.output)
@@ -89,6 +84,26 @@ class Predictor:
     def from_table(cls, vectors: Vectors, table: pl.DataFrame) -> "Predictor":
         stored = zip(table["shape"].to_list(), table["values"], strict=True)
         return cls(vectors, *(values.to_numpy().reshape(shape) for shape, values in stored))
+
+
+@dataclass(frozen=True)
+class StreamEncoder:
+    """A predictor that is ready for the word ids of one stream."""
+
+    predictor: Predictor
+    stream: Stream
+    rows: Integers
+    table: Matrix
+    weights: Matrix
+
+    def encode(self, places: Integers) -> Matrix:
+        """The uses at these places."""
+        around = np.empty((len(places), 2 * WINDOW), np.int32)
+        for some in by_block(self.stream.ids, places):
+            around[some] = self.rows[windows(self.stream, places[some])]
+        batches = np.array_split(around, 1 + len(around) // _BATCH)
+        guesses = [self.predictor.guess(_features(batch, self.table, self.weights)) for batch in batches]
+        return unit(np.concatenate(guesses) - self.predictor.usual)
 
 
 def _features(around: NDArray[np.integer], table: Matrix, weights: Matrix) -> Matrix:

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
+from wordtide.analysis.changes.evidence import evidence
 from wordtide.analysis.changes.kinds import word_kinds
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses import stated
@@ -14,14 +17,17 @@ from wordtide.analysis.senses.assigning import TooFewUses
 from wordtide.analysis.senses.clustering import FEWEST_IN_A_SENSE
 from wordtide.analysis.senses.dated import MOST_CUTS
 from wordtide.analysis.senses.encoders import StudyEncoder
+from wordtide.analysis.senses.predictor import StreamEncoder
 from wordtide.analysis.senses.tracking import Senses, shown_periods
-from wordtide.corpus.periods import Period, sample
+from wordtide.corpus.periods import Period
 from wordtide.corpus.queries import Term
-from wordtide.corpus.stream import Stream
 from wordtide.errors import StudyError
 from wordtide.facts import Answer, Note
 from wordtide.progress import task
 from wordtide.statistics.arrays import Floats, Integers
+from wordtide.statistics.index import Index
+from wordtide.statistics.sampling import Quota
+from wordtide.statistics.units import passages
 
 MOST_WORDS, MOST_WORDS_WITH_A_MODEL = 200, 20
 LEAST_MOVE = 0.015
@@ -38,7 +44,7 @@ TURNS = {
     "first_document": pl.String,
     "first_sentence": pl.String,
 }
-_TOKENS, _USES_IN_A_PERIOD, _PASSAGE = 20_000_000, 40, 300
+_USES_IN_A_PERIOD, _PASSAGE = 40, 300
 _AMPLE_USES = 2000
 _NOISE = 0.4
 """Times the sum of 1 / uses on the two sides, this is about two standard errors of a move."""
@@ -92,49 +98,34 @@ def _turns(shares: pl.DataFrame) -> pl.DataFrame:
 
 def _moves(inquiry: Inquiry, periods: Sequence[Period]) -> pl.DataFrame:
     """Each ordinary word with the least that its mean vector is likely to have moved at some cut."""
-    predictor = StudyEncoder(inquiry, None).predictor
-    runs = np.array_split(np.arange(len(periods)), min(len(periods), MOST_CUTS + 1))
-    parts = [
-        sample(pl.concat(periods[place].documents for place in run), _TOKENS // len(runs)).with_columns(
-            __run=number
-        )
-        for number, run in enumerate(runs)
-    ]
-    documents = pl.concat(parts).unique("id", keep="first", maintain_order=True)
-    stream = inquiry.texts.stream(documents.drop("__run"))
-    run_of_token = np.repeat(
-        documents["__run"].to_numpy(), np.diff(stream.sentence_starts[stream.document_starts])
+    predictor, (series, _) = StudyEncoder(inquiry, None).predictor, evidence(inquiry, periods, None)
+    stream, stages = series.stream, min(len(periods), MOST_CUTS + 1)
+    text = replace(series, periods=series.periods * stages // len(periods), labels=series.labels[:stages])
+    ordinary = (word_kinds(stream, series.language)[0] == "word").to_numpy()
+    kept = np.flatnonzero(ordinary & (stream.counts >= 5 * FEWEST_IN_A_SENSE))
+    index = Index.of(text, passages(len(series.periods), _PASSAGE), kept)
+    one_in_a_passage = Quota(_USES_IN_A_PERIOD, _USES_IN_A_PERIOD * stages, 1)
+    moves = inquiry.mapper("Looking at every word")(
+        partial(_moves_of, index, predictor.over(stream), one_in_a_passage),
+        index.chunks(index.words, one_in_a_passage),
     )
-    cells = stream.ids.astype(np.int64) * len(runs) + run_of_token
-    ordinary = (word_kinds(stream, inquiry.corpus.language)[0] == "word").to_numpy()
-    wanted = ordinary & (stream.counts >= 5 * FEWEST_IN_A_SENSE)
-    places = _drawn(stream, cells, wanted, inquiry.plan.training.seed)
-
-    kept = np.flatnonzero(wanted)
-    cells = np.searchsorted(kept, stream.ids[places]) * len(runs) + run_of_token[places]
-    sums = np.zeros((len(kept) * len(runs), predictor.output.shape[1]), np.float32)
-    with task("Looking at every word", len(places)) as advance:
-        for batch, vectors in predictor.encode_stream(stream, places):
-            present, own = np.unique(cells[batch], return_inverse=True)
-            sums[present] += (
-                sparse.coo_array((np.ones(len(own), np.float32), (own, np.arange(len(own))))) @ vectors
-            )
-            advance(len(own))
-    counts = np.bincount(cells, minlength=len(sums)).reshape(len(kept), len(runs))
-    moves = _largest_move(sums.reshape(len(kept), len(runs), sums.shape[1]).astype(float), counts)
-    table = pl.DataFrame({"word": pl.Series(stream.words, dtype=pl.String).gather(kept), "move": moves})
+    words = pl.Series(stream.words, dtype=pl.String).gather(kept)
+    table = pl.DataFrame({"word": words, "move": np.concatenate([np.zeros(0), *moves])})
     # Of two words that moved as far, the one with more uses is surer, and matters to more readers.
     weight = np.sqrt(stream.counts[kept].clip(max=_AMPLE_USES))
     return table.sort(-pl.col("move") * weight, "word")
 
 
-def _drawn(stream: Stream, cells: Integers, wanted: np.ndarray, seed: int) -> Integers:
-    """The places of a few uses of each wanted word in each period, and of only one in any passage."""
-    chance = _USES_IN_A_PERIOD / np.bincount(cells).clip(1)
-    drawn = np.random.default_rng(seed).random(len(cells), np.float32) < chance[cells]
-    places = np.flatnonzero(drawn & wanted[stream.ids])
-    _, first = np.unique(places // _PASSAGE * len(wanted) + stream.ids[places], return_index=True)
-    return places[first]
+def _moves_of(index: Index, encoder: StreamEncoder, quota: Quota, words: Integers) -> Floats:
+    """A job."""
+    listing = index.listed(words)
+    runs = listing.runs(quota)
+    vectors, counts = encoder.encode(runs.positions), runs.tally(listing.periods, len(words))
+    cells = runs.word * listing.periods + runs.period
+    members = sparse.coo_array(
+        (np.ones(len(cells), np.float32), (cells, np.arange(len(cells)))), (counts.size, len(cells))
+    )
+    return _largest_move((members @ vectors).reshape(*counts.shape, -1).astype(float), counts)
 
 
 def _largest_move(sums: Floats, counts: Integers) -> Floats:

@@ -9,6 +9,7 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from wordtide.analysis.inquiry import Inquiry
+from wordtide.corpus.paging import let_go
 from wordtide.corpus.queries import Asked
 from wordtide.corpus.stream import Stream
 from wordtide.corpus.tokenise import modern, plain
@@ -141,8 +142,10 @@ def _complementary(stream: Stream, pairs: pl.DataFrame) -> Floats:
 
     It is the total variation distance over equal slices, less the part that chance gives at these counts.
     """
-    slices = np.array_split(stream.ids, _SLICES)
-    uses = np.stack([np.bincount(ids, minlength=len(stream.words)) for ids in slices], axis=1)
+    uses = np.zeros((len(stream.words), _SLICES), np.int32)
+    for own, ids in zip(uses.T, np.array_split(stream.ids, _SLICES), strict=True):
+        own[:] = np.bincount(ids, minlength=len(stream.words))
+        let_go(stream.ids)
     first, second = uses[pairs["id"]], uses[pairs["id_v"]]
     totals = first.sum(1, keepdims=True), second.sum(1, keepdims=True)
     distance = np.abs(first / totals[0] - second / totals[1]).sum(1) / 2
