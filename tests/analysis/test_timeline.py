@@ -6,6 +6,7 @@ from topics import invent
 from wordtide.analysis.changes.baselines import Selected
 from wordtide.analysis.changes.lines import Split
 from wordtide.analysis.changes.pairs import pair_timeline
+from wordtide.analysis.changes.sizes import Sizes
 from wordtide.analysis.changes.timeline import Timelines, peer_turns
 from wordtide.errors import SettingError
 from wordtide.facts import Against, Lead, fact_in, facts_in, written
@@ -80,17 +81,17 @@ def test_baselines_of_a_study(mice, run):
 def test_a_pair_grows_alike_when_one_takes_the_others_topic(text):
     times = np.arange(6.0)
     table, _ = pair_timeline(
-        *text.merged("a_0", "b_0", onset=3).evidence(), ["b_1"], ["a_0", "c_0"], times=times
+        Sizes(*text.merged("a_0", "b_0", onset=3).evidence()), ["b_1"], ["a_0", "c_0"], times=times
     )
     nearing, apart = table.partition_by("other")
     assert nearing["low"][3:].min() > nearing["high"][:3].max()
     assert (nearing["trend"][0], apart["trend"][0]) == ("rose", None)
-    assert pair_timeline(*text.evidence(), ["a_0"], ["a_1"])[0]["similarity"].min() > 0.9
+    assert pair_timeline(Sizes(*text.evidence()), ["a_0"], ["a_1"])[0]["similarity"].min() > 0.9
 
 
 def test_a_pair_needs_two_words(text):
     with pytest.raises(SettingError, match="two different words"):
-        pair_timeline(*text.evidence(), ["a_0"], ["a_0"])
+        pair_timeline(Sizes(*text.evidence()), ["a_0"], ["a_0"])
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +133,7 @@ def test_where_nothing_differs_intervals_hold_zero_and_pairs_have_no_trend(parti
     scores, gaps = table.filter(pl.col("low") < pl.col("high")), table.drop_nulls("gap")
     assert ((scores["low"] <= 0) & (scores["high"] >= 0)).mean() > 0.92
     assert ((gaps["gap_low"] <= 0) & (gaps["gap_high"] >= 0)).mean() > 0.92
-    pairs, _ = pair_timeline(*text.evidence(), words[:60:6], words[1:60:12], times=np.arange(6.0))
+    pairs, _ = pair_timeline(Sizes(*text.evidence()), words[:60:6], words[1:60:12], times=np.arange(6.0))
     assert pairs["trend"].count() == 0
 
 

@@ -66,12 +66,18 @@ class Following:
         def make() -> Answer:
             from wordtide.analysis.changes.lines import Split
             from wordtide.analysis.changes.pairs import pair_timeline
+            from wordtide.analysis.changes.sizes import Sizes
             from wordtide.analysis.changes.terms import followed
 
             groups, texts = self._groups(self.periods), self.inquiry.texts
-            series, vectors = evidence(self.inquiry, self.periods, self.unit)
-            terms, split = (followed(texts, words), followed(texts, others)), Split.of(series, groups)
-            return _noted(pair_timeline(series, vectors, *terms, times=self._times(), split=split), groups)
+            sizes = self.inquiry.results.remember(
+                "sizes",
+                (self.periods, self.unit),
+                lambda: Sizes(*evidence(self.inquiry, self.periods, self.unit)),
+                most=1,
+            )
+            terms, split = (followed(texts, words), followed(texts, others)), Split.of(sizes.series, groups)
+            return _noted(pair_timeline(sizes, *terms, times=self._times(), split=split), groups)
 
         table, remarks = self.inquiry.results.answer("pairs", self._key(words, others), make)
         return Answer(table, notes + absences + remarks)

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from wordtide.analysis.changes.lines import Line, Split, tabulated
 from wordtide.analysis.changes.series import Series
+from wordtide.analysis.changes.sizes import Sizes
 from wordtide.analysis.changes.terms import Followed, Reading
-from wordtide.embed.vectors import Vectors
 from wordtide.errors import SettingError
 from wordtide.facts import Answer
 from wordtide.statistics.arrays import Floats
@@ -23,8 +23,7 @@ Pair = tuple[Followed, Followed]
 
 
 def pair_timeline(
-    series: Series,
-    vectors: Vectors,
+    sizes: Sizes,
     words: Sequence[Followed],
     others: Sequence[Followed],
     *,
@@ -37,13 +36,10 @@ def pair_timeline(
         raise SettingError(
             f'"{words[0]}" is given twice, and always resembles itself. Name two different words.'
         )
-    split = split or Split()
+    series, split = sizes.series, split or Split()
     units, groups, lines = split.units(series), len(split.names), {}
     for reading, own in _readings(series, pairs):
-        size, runs = (
-            ChangeSize(reading.series, vectors, units),
-            split.lines(reading.series, reading.runs(units)),
-        )
+        size, runs = sizes.of(reading.series, units), split.lines(reading.series, reading.runs(units))
         shape, numbers = (
             (runs.unit.max(initial=0) + 1, len(series.labels)),
             {label: number for number, label in enumerate(reading.labels)},

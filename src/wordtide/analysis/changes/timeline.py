@@ -1,7 +1,7 @@
 """A few words through a series of periods: how far they have moved, where they turned, and who turned first."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ import polars as pl
 from wordtide.analysis.changes.baselines import Baseline, Selected, baseline_periods
 from wordtide.analysis.changes.lines import GAPS, Split, leaders, listed
 from wordtide.analysis.changes.series import Series
+from wordtide.analysis.changes.sizes import Sizes
 from wordtide.analysis.changes.terms import Followed, Reading, readings
 from wordtide.embed.vectors import Vectors
 from wordtide.facts import Against, Answer, Caution, Grouping, Note
@@ -55,7 +56,10 @@ class Timelines:
     drift: Drift
     periods: int
     """How many are shown. A further one holds the texts of a baseline that lie outside them."""
-    _sizes: dict[tuple[str, int | None], ChangeSize] = field(default_factory=dict)
+
+    @cached_property
+    def _sizes(self) -> Sizes:
+        return Sizes(self.series, self.vectors)
 
     @cached_property
     def _test(self) -> ChangeTest:
@@ -63,11 +67,8 @@ class Timelines:
 
     def measures(self, series: Series, units: Units) -> tuple[ChangeTest, ChangeSize]:
         """Those of the text as it stands are kept for the next question."""
-        if series is not self.series:
-            return ChangeTest(series, self.vectors), ChangeSize(series, self.vectors, units)
-        if (key := (units.name, units.block_tokens)) not in self._sizes:
-            self._sizes[key] = ChangeSize(series, self.vectors, units)
-        return self._test, self._sizes[key]
+        test = self._test if series is self.series else ChangeTest(series, self.vectors)
+        return test, self._sizes.of(series, units)
 
     def of(self, words: Sequence[Followed], baseline: Baseline = None, split: Split | None = None) -> Answer:
         """Each word's score in each period against its baseline, and its change points.
