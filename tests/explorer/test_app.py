@@ -146,7 +146,7 @@ def test_imported_vectors_have_neighbours_and_no_counts(mice, study, tmp_path):
 def test_a_word_that_cannot_be_tested_gets_the_true_reason_and_its_counts(site, mice):
     before, after = mice.frequency("mouse the owl")["count"]
     verdict = said(page(f"{site}/part/verdict", w="mouse the owl"))
-    assert "has no vector" in verdict
+    assert "is used only in 1900-1949" in verdict
     assert re.search(f"Used {before} times? in 1900-1949 and {after} in 1950-1999", verdict)
 
 
@@ -183,6 +183,7 @@ def test_the_printed_address_opens_it_and_no_command_line_shows_the_secret(own_m
 def test_a_word_outside_the_periods_says_where_it_is(site, mice):
     (uses,) = mice.frequency("tanker", period="all")["count"]
     verdict = said(page(f"{site}/part/verdict", w="tanker", p=["1900-1919", "1920-1939"]))
+    assert "is not used in the texts that are compared" in verdict
     assert f"Used 0 times in 1900-1919 and 0 in 1920-1939, and {uses} times in other texts" in verdict
 
 

@@ -11,11 +11,10 @@ from wordtide.analysis.changes.evidence import tested_changes, tested_terms
 from wordtide.analysis.changes.gained_lost import with_gained_and_lost, with_neighbours
 from wordtide.analysis.changes.kinds import word_kinds
 from wordtide.analysis.changes.matching import matched
+from wordtide.analysis.changes.untested import unscored
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.vectors import procrustes, second_order
-from wordtide.analysis.vectors.neighbours import no_vector
 from wordtide.analysis.words.forms import members_notes
-from wordtide.analysis.words.frequency import frequency
 from wordtide.corpus.judgements import judgements
 from wordtide.corpus.periods import Chosen, Period, scope_of
 from wordtide.corpus.queries import Asked
@@ -246,18 +245,10 @@ def _listed(
         rows.append(tested_terms(inquiry, periods, unit, table, compounds))
         scored.update(rows[-1]["word"])
         notes += members_notes(inquiry.texts, compounds, periods)
-    if unscored := [word for word in words if word not in scored]:
-        for counts in frequency(inquiry.texts, unscored, [periods[0], periods[-1]]).partition_by("word"):
-            word, (before, after) = counts["word"][0], counts["count"]
-            row = {"word": word, "kind": "word", "changed": False, "count_from": before, "count_to": after}
-            rows.append(pl.DataFrame([row]))
-            scarce = counts.filter(pl.col("count") < inquiry.plan.training.min_count)
-            if word in compounds and measure in VECTOR_MEASURES:
-                problem = f'--measure {measure} scores only single words, and "{word}" is none.'
-                notes.append(Caution(problem, "The default measure takes concepts and phrases.", word))
-            elif len(scarce) or inquiry.texts.is_dropped(word):
-                notes.append(no_vector(inquiry.texts, scarce if len(scarce) else counts))
-            else:
-                problem = f'"{word}" is used by too few authors or texts to be scored.'
-                notes.append(Caution(problem, "Add text, or choose longer periods.", word))
+    if rest := [word for word in words if word not in scored]:
+        counts, reasons = unscored(
+            inquiry.texts, rest, periods, measure if measure in VECTOR_MEASURES else None
+        )
+        rows.append(counts)
+        notes += reasons
     return Answer(pl.concat(rows, how="diagonal_relaxed"), notes)
