@@ -28,8 +28,8 @@ _COMMON = 0.003
 """A word that makes up this share of the text counts half in the sum."""
 _AMPLE_SHARE, _AMPLE_USES = 1e-4, 500
 """No word is guessed more often than one that reaches both of these."""
-_MOST_DIMENSIONS, _HIDDEN, _BATCH, _RATE = 100, 256, 512, 0.003
-_MOST_GUESSES, _MOST_PASSES, _GUESSES_SURVEYED = 1_200_000, 4, 10_000
+_MOST_DIMENSIONS, _HIDDEN, _BATCH, _RATE = 100, 256, 512, 0.016
+_MOST_GUESSES, _MOST_PASSES, _GUESSES_SURVEYED = 360_000, 4, 10_000
 
 
 def unit(vectors: NDArray[np.floating]) -> Matrix:
