@@ -16,16 +16,24 @@ def edited(text, share, seed=0):
     return np.where(np.random.default_rng(seed).random(len(text)) < share, text + np.uint64(5_000), text)
 
 
-def originals(texts, order=None):
+def originals(texts):
     signatures = np.array([signature(text) for text in texts], np.uint32).reshape(-1, SIZE)
-    order = np.arange(len(texts)) if order is None else np.array(order)
-    return find_duplicates(signatures, np.array([len(text) for text in texts]), order).tolist()
+    return find_duplicates(signatures, np.array([len(text) for text in texts])).tolist()
+
+
+def test_signatures_stay_those_that_studies_hold():
+    assert signature(np.arange(300, dtype=np.uint64))[[0, 30, 63]].tolist() == [
+        1334076651,
+        1238198269,
+        2221408439,
+    ]
+    assert set(signature(np.arange(300, dtype=np.uint64) % 7).tolist()) == {1321367990}
 
 
 def test_copies_point_to_the_earliest():
     book = words(5_000, 0)
     texts = [book, words(5_000, 1), edited(book, 0.01), book, np.r_[words(200, 2), book]]
-    assert originals(texts, [2019, 1900, 1950, 1871, 2000]) == [3, -1, 3, -1, 3]
+    assert originals(texts) == [-1, -1, 0, 0, 0]
 
 
 def test_a_collection_does_not_duplicate_its_parts():

@@ -20,7 +20,7 @@ QUICK = settings(max_examples=40, deadline=None, derandomize=True)
 def written(folder, texts, lemmas=None, *, as_is=False):
     folder = Path(folder, "segments", "batch", "0")
     tokenised = as_is or lemmas is not None
-    facts = segmenting.write_segment(
+    facts, _ = segmenting.write_segment(
         folder, texts, lemmas, language_for("en"), tokenised=tokenised, as_is=as_is
     )
     return Segment(folder), facts

@@ -5,14 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordtide.corpus.folding import fold
-from wordtide.corpus.tokenise import spans_in, split
+from wordtide.corpus.ingest.splitting import split
+from wordtide.corpus.tokenise import spans_in
 from wordtide.languages import language_for
 
 
 def sentences(text, code="en", tokenised=False):
     language = language_for(code)
     found = split(pl.Series([text]), language, tokenised=tokenised)
-    words = pl.select(fold(pl.lit(found.forms), language)).to_series().to_numpy()
+    words = pl.select(fold(pl.lit(found.forms[found.tokens]), language)).to_series().to_numpy()
     return [" ".join(part) for part in np.split(words, found.token_starts[1:-1]) if len(part)]
 
 
@@ -56,10 +57,11 @@ def test_tokenised_text_has_a_sentence_on_each_line():
 @given(st.lists(st.text(" \n.!aBé1'-ς\u0301", min_size=1), min_size=1, max_size=4), st.booleans())
 def test_sentences_cover_every_byte_and_letter(texts, tokenised):
     found = split(pl.Series(texts), language_for("en"), tokenised=tokenised)
-    assert np.diff(found.byte_starts[found.document_starts]).tolist() == [
-        len(text.encode()) for text in texts
+    assert set(np.cumsum([len(text.encode()) for text in texts])) <= set(found.byte_starts)
+    assert found.byte_starts[-1] == len("".join(texts).encode())
+    assert [c for c in "".join(found.forms[found.tokens]) if c.isalnum()] == [
+        c for c in "".join(texts) if c.isalnum()
     ]
-    assert [c for c in "".join(found.forms) if c.isalnum()] == [c for c in "".join(texts) if c.isalnum()]
 
 
 @given(
@@ -67,6 +69,7 @@ def test_sentences_cover_every_byte_and_letter(texts, tokenised):
     st.sampled_from(["en", "zh", "fa", "he"]),
 )
 def test_every_token_is_found_in_its_text_with_no_letter_between(text, code):
-    forms = split(pl.Series([text]), language_for(code), tokenised=False).forms.to_list()
+    found = split(pl.Series([text]), language_for(code), tokenised=False)
+    forms = found.forms[found.tokens].to_list()
     inside = {place for start, end in spans_in(text, forms) for place in range(start, end)}
     assert inside >= {place for place, character in enumerate(text) if character.isalnum()}

@@ -9,7 +9,8 @@ from wordtide.clean.sample import Sample, excerpt
 from wordtide.clean.speller import Kind, Speller
 
 # A UTF-8 lead byte and a continuation byte, as Latin-1 or Windows-1252 shows them.
-_MISREAD_UTF8 = re.compile("[ÂÃÅÎÏÐÑ][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]")
+_LEADS = "ÂÃÅÎÏÐÑ"
+_MISREAD_UTF8 = re.compile(f"[{_LEADS}][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]")
 _ASCII_LETTER = re.compile("[a-zA-Z]")
 MIN_GAIN = 4
 
@@ -86,10 +87,11 @@ def mend_code_page(text: str, speller: Speller) -> tuple[str, int]:
     suspects = [_misreading(*pages, language.letters) for pages in language.code_pages]
     remedies = [s.undo for s in suspects if len(s.sign.findall(sample)) > 6 * MIN_GAIN]
     if not remedies:
-        return _mend_utf8(text) if "â€" in text or _MISREAD_UTF8.search(sample) else (text, 0)
+        is_misread = any(lead in sample for lead in _LEADS) and _MISREAD_UTF8.search(sample)
+        return _mend_utf8(text) if is_misread or ("€" in text and "â€" in text) else (text, 0)
 
     def known(text: str) -> int:
-        return Sample(text, speller).kinds[Kind.KNOWN]
+        return Sample(text, speller).count(Kind.KNOWN)
 
     most, best = max(((known(undo(sample)[0]), undo) for undo in (*remedies, _mend_utf8)), key=itemgetter(0))
     return best(text) if most >= known(sample) + MIN_GAIN else (text, 0)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import reduce
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
 from wordtide.clean.hashing import combine
@@ -23,35 +24,55 @@ MIN_OWN = 16
 MIN_LENGTH_RATIO = 0.8
 _BIN_STARTS = np.arange(SIZE, dtype=np.uint64) * np.uint64(2**64 // SIZE)
 _CHUNK = 50_000
+_combine = njit(combine)
 
 
 def signature(word_hashes: NDArray[np.uint64]) -> NDArray[np.uint32]:
     """SIZE numbers, of which two texts share about as many as they share runs of words."""
     if len(word_hashes) < MIN_TOKENS:
         return np.zeros(SIZE, np.uint32)
-    count = len(word_hashes) - RUN + 1
-    runs = reduce(combine, (word_hashes[start : start + count] for start in range(RUN)))
-    ordered = np.sort(runs)
-    differs = np.ones(count + 1, np.bool_)
-    differs[1:-1] = ordered[1:] != ordered[:-1]
+    runs = _runs(word_hashes)
+    found: NDArray[np.uint32] = _lowest(runs, np.sort(runs))
+    return found
+
+
+@njit(cache=True)
+def _runs(word_hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    runs = word_hashes[: 1 - RUN].copy()
+    for start in range(len(runs)):
+        for later in range(1, RUN):
+            runs[start] = _combine(runs[start], word_hashes[start + later])
+    return runs
+
+
+@njit(cache=True)
+def _lowest(runs: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np.uint32]:
     # A run that a text repeats is a formula, which other texts of its kind will have too.
-    single = ordered[differs[:-1] & differs[1:]]
-    if len(single) < count / 2:
-        single = combine(runs, np.arange(count, dtype=np.uint64)).sum(keepdims=True)
-    lowest = single[np.searchsorted(single, _BIN_STARTS) % len(single)]
-    return (lowest >> np.uint64(24)).astype(np.uint32)
+    single, count = np.empty_like(ordered), 0
+    for place, run in enumerate(ordered):
+        single[count] = run
+        count += (place == 0 or ordered[place - 1] != run) and (
+            place == len(runs) - 1 or ordered[place + 1] != run
+        )
+    if count < len(runs) / 2:
+        single[0], count = 0, 1
+        for place, run in enumerate(runs):
+            single[0] += _combine(run, np.uint64(place))
+    lowest, place = np.empty(SIZE, np.uint32), 0
+    for number, start in enumerate(_BIN_STARTS):
+        while place < count and single[place] < start:
+            place += 1
+        lowest[number] = single[place % count] >> np.uint64(24)
+    return lowest
 
 
 def stacked(signatures: Iterable[bytes]) -> NDArray[np.uint32]:
     return np.frombuffer(b"".join(signatures), np.uint32).reshape(-1, SIZE)
 
 
-def find_duplicates(
-    signatures: NDArray[np.uint32], tokens: NDArray[np.integer], order: NDArray[np.number]
-) -> NDArray[np.int64]:
-    """For each document, the row of the one that it nearly copies, or -1. The lowest `order` is kept."""
-    rows = np.argsort(order, kind="stable")
-    rows = rows[tokens[rows] >= MIN_TOKENS]
+def find_duplicates(signatures: NDArray[np.uint32], tokens: NDArray[np.integer]) -> NDArray[np.int64]:
+    """For each document, the row of the one that it nearly copies, or -1. The earliest row is kept."""
+    rows = np.flatnonzero(tokens >= MIN_TOKENS)
     is_own = np.zeros(signatures.shape, np.bool_)
     for column in range(SIZE):
         _, values, counts = np.unique(signatures[rows, column], return_inverse=True, return_counts=True)

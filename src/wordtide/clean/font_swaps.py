@@ -27,14 +27,16 @@ NO_LETTER = frozenset("\ufffd`~{\\")
 
 def mend_font_swap(text: str, sample: Sample) -> tuple[str, int]:
     """Decode the lines that are set in a swapping font, and count the words that changed."""
-    speller, distinct = sample.speller, set(sample.words)
-    if len(distinct) < MIN_WORDS or not speller.words:
+    speller = sample.speller
+    if sample.distinct < MIN_WORDS or not speller.words:
         return text, 0
     # In general, a few letters that stand for others are an old spelling, as ѣ is for е.
     few_letters = speller.language.has_bad_fonts
+    if not few_letters and sample.most_broken < WIDESPREAD * sample.distinct:
+        return text, 0
     broken = {word for word in sample.broken if len(word) > 2}
-    is_suspect = len(broken) >= WIDESPREAD * len(distinct) or (
-        few_letters and _suggests_swap(broken, distinct)
+    is_suspect = len(broken) >= WIDESPREAD * sample.distinct or (
+        few_letters and _suggests_swap(broken, set(sample.words))
     )
     if not few_letters and (not is_suspect or sample.other_language):
         return text, 0

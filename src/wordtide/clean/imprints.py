@@ -15,10 +15,11 @@ _HINTS = ("©", "ISBN", "ISSN", "ommons", "OMMONS", "eserved", "ESERVED")
 def imprints(text: str) -> Spans:
     if len(text) < EDGE:
         return ()
+    edges = {start: text[start : start + EDGE] for start in (0, len(text) - EDGE)}
     places = [
         start + sign.start()
-        for start in (0, len(text) - EDGE)
-        if any(map(text[start : start + EDGE].__contains__, _HINTS))
-        for sign in _SIGN.finditer(text[start : start + EDGE])
+        for start, edge in edges.items()
+        if any(hint in edge for hint in _HINTS)
+        for sign in _SIGN.finditer(edge)
     ]
     return merged([(max(place - REACH, 0), min(place + REACH, len(text))) for place in places])

@@ -34,7 +34,7 @@ def word_start(text: str, end: int) -> int:
 def restore_spaces(text: str, sample: Sample) -> tuple[str, int]:
     """Where a font has no space, an extractor puts its glyph's number or the replacement character."""
     for mark in "\ufffd\x03":
-        if 20 * sample.text.count(mark) > len(sample.words):
+        if mark in sample.text and 20 * sample.text.count(mark) > sample.size:
             trial = Sample(sample.text.replace(mark, " "), sample.speller)
             if trial.share(Kind.KNOWN) > 0.7 and trial.share(Kind.BROKEN) < 0.03:
                 return replace_each(text, ((mark, " "),))
@@ -53,8 +53,7 @@ def close_spaced_words(text: str, sample: Sample) -> tuple[str, int]:
         closed += 1
         return word
 
-    lone = list(map(len, sample.words)).count(1)
-    if lone < 0.06 * len(sample.words) or not sample.speller.words:
+    if sample.lone_letters < 0.06 * sample.size or not sample.speller.words:
         return text, 0
     _SPACED.sub(close, sample.text)
     if closed < 2:

@@ -87,6 +87,8 @@ class Layout:
 
 def drop_page_headers(text: str) -> tuple[str, int]:
     """Remove page numbers and running headers and footers, and count the lines."""
+    if "\n" not in text and "\f" not in text:
+        return text, 0
     if text.count("\n", 0, 100_000) + text.count("\f", 0, 100_000) < 2 * MIN_REPEATS or not text.strip():
         return text, 0
     layout = Layout(text)

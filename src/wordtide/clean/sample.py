@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 from itertools import compress
 
+from wordtide.clean.plain_words import STRANGE, sort_words
 from wordtide.clean.speller import WORD, Kind, Speller, speller_for
 from wordtide.languages import Language, language_for
 from wordtide.languages.detect import detect_language, spread_sample
@@ -16,7 +17,7 @@ MIN_KNOWN = 0.7
 _NOT_PROSE_SIGNS = ("http", "www.", "\\", "#", "@")
 _NOT_PROSE = re.compile(r"(?:http|www\.|[\\#@](?<!\S.)[^\W\d])\S*")
 # What comes before an apostrophe or a full stop may be cut short on purpose.
-_SHORTENED = re.compile(r" [^\W\d]{1,2}(?:['’΄᾽᾿´)]|\.(?!\.)(?:[^\W\d]\.)*)")
+_SHORTENED = re.compile(r" [^\W\d]{1,2}+(?:['’΄᾽᾿´)]|\.(?!\.)(?:[^\W\d]\.)*)")
 
 
 def excerpt(text: str) -> str:
@@ -30,16 +31,32 @@ class Sample:
         prose = self.text
         if any(sign in prose for sign in _NOT_PROSE_SIGNS):
             prose = _NOT_PROSE.sub(" ", prose)
-        self.words: list[str] = WORD.findall(_SHORTENED.sub(" ", prose))
+        self._prose = _SHORTENED.sub(" ", prose)
+        self._sorted, self.distinct, self.lone_letters = sort_words(self._prose, speller)
+        self.size = len(self._sorted)
+        """The number of words."""
+
+    @cached_property
+    def words(self) -> list[str]:
+        return WORD.findall(self._prose)
 
     @cached_property
     def _kind_of_each(self) -> bytes:
         """As bytes, which are counted and sifted without a loop in Python."""
-        return bytes(map(self.speller.__getitem__, self.words))
+        pairs = zip(self.words, self._sorted, strict=True)
+        return bytes([self.speller[word] if kind == STRANGE else kind for word, kind in pairs])
 
-    @cached_property
-    def kinds(self) -> dict[Kind, int]:
-        return {kind: self._kind_of_each.count(kind) for kind in Kind}
+    def count(self, kind: Kind) -> int:
+        return (self._kind_of_each if kind in (Kind.PLAUSIBLE, Kind.BROKEN) else self._sorted).count(kind)
+
+    @property
+    def fewest_broken(self) -> int:
+        """Bounds are known at once. Between them lie only words of the alphabet's own letters."""
+        return self._sorted.count(Kind.BROKEN)
+
+    @property
+    def most_broken(self) -> int:
+        return self.fewest_broken + self._sorted.count(STRANGE)
 
     @cached_property
     def unlisted(self) -> list[str]:
@@ -54,7 +71,7 @@ class Sample:
     def is_older(self) -> bool:
         if not self.speller.language.older_words:
             return False
-        return sum(map(self.speller.marks_older, self.words)) >= MIN_OLDER * len(self.words)
+        return sum(map(self.speller.marks_older, self.words)) >= MIN_OLDER * self.size
 
     @cached_property
     def other_language(self) -> Language | None:
@@ -71,11 +88,11 @@ class Sample:
 
     def share(self, kind: Kind) -> float:
         """The share of one kind among the words that can be judged."""
-        return self.kinds[kind] / self._judged
+        return self.count(kind) / self.judged
 
     def share_of(self, words: list[str]) -> float:
-        return len(words) / self._judged
+        return len(words) / self.judged
 
     @property
-    def _judged(self) -> int:
-        return max(len(self.words) - (self.kinds[Kind.NEUTRAL] if self.speller.words else 0), 1)
+    def judged(self) -> int:
+        return max(self.size - (self.count(Kind.NEUTRAL) if self.speller.words else 0), 1)

@@ -6,6 +6,7 @@ import re
 import sys
 import unicodedata
 from bisect import bisect_left
+from collections.abc import Callable
 from enum import IntEnum
 from functools import cached_property, lru_cache, reduce
 from itertools import chain
@@ -55,6 +56,8 @@ def trigram_counts(words: list[str], alphabet: str) -> NDArray[np.float32]:
 
 class Speller(dict[str, Kind]):
     """Gives the kind of any written form, and remembers it. The word list is loaded on first need."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
 
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -106,8 +109,9 @@ class Speller(dict[str, Kind]):
         return " " + "".join(filter(str.isalpha, map(chr, common)))
 
     @cached_property
-    def _native(self) -> re.Pattern[str]:
-        return re.compile(f"[{self.language.letters or self.alphabet}]")
+    def is_native(self) -> Callable[[str], object]:
+        """Whether a word has any letter of the language."""
+        return re.compile(f"[{self.language.letters or self.alphabet}]").search
 
     @cached_property
     def trigrams(self) -> NDArray[np.float32]:
@@ -116,7 +120,8 @@ class Speller(dict[str, Kind]):
         return reduce(operator.add, parts)
 
     @cached_property
-    def _spellings(self) -> frozenset[tuple[str, ...]]:
+    def spellings(self) -> frozenset[tuple[str, ...]]:
+        """The list's runs of three letters, without accents."""
         return frozenset(tuple(strip_accents(run)) for run in self._weights)
 
     @cached_property
@@ -169,6 +174,7 @@ class Speller(dict[str, Kind]):
         return kind
 
     def _classify(self, form: str) -> Kind:
+        """`plain_words` has these rules compiled, for the usual cases."""
         word = form.lower()
         if len(word) > 2 and word in self.words:
             return Kind.KNOWN
@@ -180,7 +186,7 @@ class Speller(dict[str, Kind]):
                 return Kind.NEUTRAL
         if not self.words:
             return Kind.NEUTRAL
-        if not self._native.search(word):
+        if not self.is_native(word):
             return self._classify_foreign(form)
         bare = strip_accents(word)
         if len(bare) == 1:
@@ -197,7 +203,7 @@ class Speller(dict[str, Kind]):
         return Kind.BROKEN
 
     def _is_plausible(self, bare: str) -> bool:
-        return self._spellings.issuperset(zip(f" {bare}", bare, f"{bare[1:]} "))  # noqa: B905
+        return self.spellings.issuperset(zip(f" {bare}", bare, f"{bare[1:]} "))  # noqa: B905
 
     @staticmethod
     def _classify_foreign(form: str) -> Kind:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from typing import Literal, NamedTuple
 
+from wordtide.clean.plain_words import count_of
 from wordtide.clean.sample import Sample
 from wordtide.clean.speller import JUNK, Kind, Speller
 
@@ -41,7 +42,7 @@ def judge(text: str, sample: Sample | None) -> Judgement:
         return Judgement("no-content", reason)
     if sample and (reason := _unmapped(sample.text)):
         return Judgement("garbled", reason)
-    if sample is None or len(sample.words) < MIN_WORDS:
+    if sample is None or sample.size < MIN_WORDS:
         return Judgement("sound")
     known = sample.share(Kind.KNOWN) if sample.speller.words else None
     if reason := _other_language(sample):
@@ -54,7 +55,7 @@ def judge(text: str, sample: Sample | None) -> Judgement:
 def _lacks_content(text: str) -> str | None:
     if not any(map(str.isalnum, text)) and not _EMOJI.search(text):
         return "it has no words"
-    pages = text.count("\f") or text.count("\n\n\n\n")
+    pages = text.count("\f") if "\f" in text else text.count("\n\n\n\n")
     if pages < 5 or len(text) > 400 * pages or len(text.split()) > 15 * pages:
         return None
     distinct = len(set(_LETTERS.findall(text)))
@@ -65,7 +66,7 @@ def _lacks_content(text: str) -> str | None:
 
 def _unmapped(text: str) -> str | None:
     """A font with no map to letters gives control codes, or pdfminer's "(cid:7)", and often no spaces."""
-    codes = len(_UNMAPPED.findall(text)) + text.count("(cid:")
+    codes = count_of(_UNMAPPED, text) + text.count("(cid:")
     if codes > max(len(text) / 12, 30):
         return f"{codes:,} of {len(text):,} sampled characters are a font's codes and not letters"
     return None
@@ -98,10 +99,13 @@ def _damage(sample: Sample) -> str | None:
     foreign, speller = sample.share(Kind.FOREIGN), sample.speller
     if foreign > MAX_FOREIGN and not _is_invented(sample):
         return f"{foreign:.0%} of sampled words are a jumble in another script"
+    is_sound = sample.fewest_broken <= MAX_STRAYS * sample.judged and not speller.language.has_bad_fonts
+    if is_sound and sample.most_broken <= MAX_STRANGE * sample.judged:
+        return None
     strays = JUNK if speller.language.has_bad_fonts else _CODES
     damaged = [word for word in sample.broken if strays.search(word) or _is_unspellable(word, speller)]
     with_strays = sum(len(word) > 1 and bool(strays.search(word)) for word in damaged)
-    if sample.share_of(damaged) <= MAX_DAMAGED and with_strays <= MAX_STRAYS * len(sample.words):
+    if sample.share_of(damaged) <= MAX_DAMAGED and with_strays <= MAX_STRAYS * sample.size:
         damaged = [word for word in sample.broken if not _has_other_letters(word, speller)]
         if sample.share_of(damaged) <= MAX_STRANGE:
             return None

@@ -39,6 +39,8 @@ def _gap(tag: re.Match[str]) -> str:
 
 def decode_entities(text: str) -> tuple[str, int]:
     """Only whole entities are decoded: "R&D", "&c." and "?a=1&copy=2" stay."""
+    if "&" not in text:
+        return text, 0
     count = 0
 
     def decoded(entity: re.Match[str]) -> str:

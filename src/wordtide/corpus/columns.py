@@ -25,6 +25,7 @@ Header = dict[str, dict[str, Any]]
 _LINES_IN_A_BLOCK = 256
 _NUMBERS_IN_A_BLOCK = 4096
 _ALIGNMENT = 8
+LOW_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
 _PHASES = 8
 """Eight packed numbers end on a whole byte, so every eighth one starts at the same bit of its byte."""
 
@@ -47,7 +48,7 @@ class ColumnWriter:
         data = np.zeros(len(numbers) * bits // 8 + 16, np.uint8)
         for phase in range(_PHASES):
             some, (first, shift) = numbers[phase::_PHASES], divmod(phase * bits, 8)
-            _eight_bytes(data)[first::bits][: len(some)] |= some.astype(np.uint64) << shift
+            eight_bytes(data)[first::bits][: len(some)] |= some.astype(np.uint64) << shift
         self.array(name, data, bits=bits, length=len(numbers))
 
     def compressed(self, name: str, data: memoryview, block: int) -> None:
@@ -66,11 +67,11 @@ class ColumnWriter:
         """Lines in the order of their bytes. The first of each block is listed, to tell which block to read."""
         ends = np.cumsum(lines.str.len_bytes().to_numpy() + 1, dtype=np.int64)
         bounds = [0, *ends[_LINES_IN_A_BLOCK - 1 : -1 : _LINES_IN_A_BLOCK].tolist(), *ends[-1:].tolist()]
-        data = _joined(lines)
+        data = joined_lines(lines)
         self._blocks(
             name, (data[start : end - 1] for start, end in pairwise(bounds)), block=_LINES_IN_A_BLOCK
         )
-        self.array(f"{name}.firsts", np.frombuffer(_joined(lines[::_LINES_IN_A_BLOCK]), np.uint8))
+        self.array(f"{name}.firsts", np.frombuffer(joined_lines(lines[::_LINES_IN_A_BLOCK]), np.uint8))
 
     def _blocks(self, name: str, blocks: Iterable[memoryview], block: int) -> None:
         compressor = zstd.ZstdCompressor(level=1)
@@ -87,11 +88,27 @@ class ColumnWriter:
             )
 
 
-def _joined(lines: pl.Series) -> memoryview:
+def joined_lines(lines: pl.Series) -> memoryview:
     return memoryview(lines.str.join("\n").cast(pl.Binary).item())
 
 
-def _eight_bytes(data: NDArray[np.uint8]) -> NDArray[np.uint64]:
+def sorted_rows(lines: pl.Series) -> NDArray[np.uint32]:
+    """The order of the lines' bytes. Their first eight, as a number, settle most comparisons sooner."""
+    lengths = lines.str.len_bytes().to_numpy().astype(np.int64)
+    eights = eight_bytes(np.frombuffer(b"".join([joined_lines(lines), bytes(8)]), np.uint8))
+    heads = (eights[np.cumsum(lengths + 1) - lengths - 1] & LOW_BYTES[lengths.clip(max=8)]).byteswap()
+    order = np.argsort(heads).astype(np.uint32)
+    same = np.diff(heads[order]) == 0
+    tied = np.append(same, False) | np.append(False, same) if len(lines) else same
+    order[tied] = order[tied][lines[order[tied]].arg_sort().to_numpy()]
+    return order
+
+
+def split_lines(blocks: list[bytes]) -> pl.Series:
+    return pl.Series(blocks, dtype=pl.Binary).cast(pl.String).str.split("\n").explode()
+
+
+def eight_bytes(data: NDArray[np.uint8]) -> NDArray[np.uint64]:
     """The eight bytes from each place on, as one number."""
     return np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
 
@@ -110,7 +127,7 @@ class ColumnReader:
         return np.frombuffer(self._map, column["type"], column["count"], self._start + column["offset"])
 
     def unpacked(self, name: str) -> NDArray[np.uint32]:
-        data, bits = _eight_bytes(self.array(name)), self.header[name]["bits"]
+        data, bits = eight_bytes(self.array(name)), self.header[name]["bits"]
         numbers = np.empty(self.header[name]["length"], np.uint32)
         for phase in range(_PHASES):
             some, (first, shift) = numbers[phase::_PHASES], divmod(phase * bits, 8)
@@ -121,7 +138,7 @@ class ColumnReader:
     def unpacked_at(self, name: str, places: NDArray[np.int64]) -> NDArray[np.int64]:
         bits = self.header[name]["bits"]
         starts = places * bits
-        around = _eight_bytes(self.array(name))[starts >> 3].view(np.int64)
+        around = eight_bytes(self.array(name))[starts >> 3].view(np.int64)
         return np.asarray((around >> (starts & 7)) & (2**bits - 1))
 
     def slices(self, name: str, runs: Iterable[tuple[int, int]]) -> list[bytes]:
@@ -144,8 +161,15 @@ class ColumnReader:
 
     def lines(self, name: str) -> pl.Series:
         blocks = _Blocks(self, name)
-        data = [blocks[number] for number in range(self.header[f"{name}.starts"]["count"] - 1)]
-        return pl.Series(data, dtype=pl.Binary).cast(pl.String).str.split("\n").explode()
+        return split_lines([blocks[number] for number in range(self.header[f"{name}.starts"]["count"] - 1)])
+
+    def first_lines(self, name: str) -> list[bytes]:
+        """The first line of each block."""
+        return self.array(f"{name}.firsts").tobytes().split(b"\n") if self.header[name]["count"] else []
+
+    def blocks_of_lines(self, name: str, numbers: range) -> bytes:
+        """Here the last line has an end too."""
+        return b"\n".join([*map(_Blocks(self, name).__getitem__, numbers), b""])
 
     def lines_at(self, name: str, rows: list[int]) -> list[bytes]:
         blocks, size = _Blocks(self, name), self.header[name]["block"]
@@ -154,10 +178,7 @@ class ColumnReader:
 
     def lines_of(self, name: str, keys: Iterable[bytes]) -> dict[int, bytes]:
         """By row, the lines whose first field, up to a tab, is one of the keys."""
-        if self.header[name]["count"] == 0:
-            return {}
-        blocks, size = _Blocks(self, name), self.header[name]["block"]
-        firsts = self.array(f"{name}.firsts").tobytes().split(b"\n")
+        blocks, size, firsts = _Blocks(self, name), self.header[name]["block"], self.first_lines(name)
         read: dict[int, list[bytes]] = {}
         found = {}
         for key in keys:

@@ -77,7 +77,9 @@ class Corpus:
         return self._segments[name]
 
     def lexicon(self, wording: Wording) -> Lexicon:
-        lexicon = Lexicon(wording, self.language, self.manifest.intake.as_is, self.tally, self.cache)
+        lexicon = Lexicon(
+            wording, self.language, self.manifest.intake.as_is, self.tally, self._count_words, self.cache
+        )
         return self._lexicons.setdefault(wording, lexicon)
 
     def text(self, document: dict[str, Any]) -> str:
@@ -88,6 +90,12 @@ class Corpus:
 
     def vocabulary(self, wording: Wording) -> pl.DataFrame:
         return self.lexicon(wording).vocabulary
+
+    def _count_words(self) -> pl.DataFrame:
+        from wordtide.corpus.word_counts import count_words
+
+        groups = _by_segment(self.used)
+        return count_words([(self.segment(group["__segment"][0]), group) for group in groups])
 
     def tally(
         self, describe: Callable[[pl.DataFrame], pl.DataFrame], by: list[str], lexicon: Lexicon | None = None

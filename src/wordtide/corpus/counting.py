@@ -21,9 +21,10 @@ def add_up(tables: Iterable[pl.DataFrame], by: list[str], min_count: int = 1) ->
     def summed(parts: list[pl.DataFrame]) -> pl.DataFrame:
         return pl.concat(parts).drop_nulls("word").group_by(by).sum().select(parts[0].columns)
 
-    def commonest(table: pl.DataFrame) -> pl.DataFrame:
-        frequent = table.filter(pl.col("count") >= min_count)
-        return frequent.sort("count", *by, descending=[True] + [False] * len(by)).head(MOST_WORDS)
+    def frequent(table: pl.DataFrame) -> pl.DataFrame:
+        """The commonest words, with all that tie for the last place."""
+        least = table["count"].top_k(MOST_WORDS).min() if len(table) > MOST_WORDS else min_count
+        return table.filter(pl.col("count") >= min_count, pl.col("count") >= least)
 
     held: list[pl.DataFrame] = []
     spilt: list[Path] = []
@@ -36,7 +37,7 @@ def add_up(tables: Iterable[pl.DataFrame], by: list[str], min_count: int = 1) ->
                 write_parquet(keyed, spilt[-1], compression="lz4", row_group_size=20_000)
                 held = [table.clear()]
         if not spilt:
-            return commonest(summed(held))
+            return commonest(frequent(summed(held)), by)
         # A word has the same key in every file, so each range of keys can be added up by itself.
         rest = summed(held).with_columns(__key=_KEY).lazy()
         everything = pl.concat([pl.scan_parquet(spilt, glob=False), rest])
@@ -45,7 +46,9 @@ def add_up(tables: Iterable[pl.DataFrame], by: list[str], min_count: int = 1) ->
             part = (
                 everything.filter(pl.col("__key").is_between(start, start + step - 1)).drop("__key").collect()
             )
-            part = summed([part])
-            rarest = kept["count"][-1] if len(kept) == MOST_WORDS else 0
-            kept = commonest(pl.concat([kept, part.filter(pl.col("count") >= rarest)]))
-        return kept
+            kept = frequent(pl.concat([kept, summed([part])]))
+        return commonest(kept, by)
+
+
+def commonest(table: pl.DataFrame, by: list[str]) -> pl.DataFrame:
+    return table.sort("count", *by, descending=[True] + [False] * len(by)).head(MOST_WORDS)

@@ -36,6 +36,8 @@ class Lexicon:
     as_is: bool
     tally: Callable[..., pl.DataFrame]
     """`Corpus.tally`, which counts the written forms of all the text in use."""
+    count_words: Callable[[], pl.DataFrame]
+    """The same, many times sooner, where each form counts as its stored word."""
     cache: Cache
 
     @property
@@ -43,7 +45,10 @@ class Lexicon:
         """Every word in use, most frequent first: word, count, plain."""
 
         def make() -> pl.DataFrame:
-            counted = self.tally(lambda forms: forms.select(self.words(forms), "count"), ["word"], self)
+            if self.wording == Wording() and self._capitals.is_empty():
+                counted = self.count_words()
+            else:
+                counted = self.tally(lambda forms: forms.select(self.words(forms), "count"), ["word"], self)
             return counted.with_columns(plain=plain(pl.col("word")))
 
         return self._worded.table("vocabulary", (), make)

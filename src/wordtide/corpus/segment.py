@@ -114,6 +114,24 @@ class Segment:
         with self._columns() as columns:
             return [run.decode() for run in columns.slices("text", runs)]
 
+    def first_words(self) -> list[bytes]:
+        """The word that opens each block of forms, with its tab."""
+        with self._columns() as columns:
+            return [line[: line.index(b"\t") + 1] for line in columns.first_lines("forms")]
+
+    def counted_lines(self, blocks: range) -> tuple[bytes, int, NDArray[np.int64]]:
+        """The forms in these blocks, the row of the first, and the uses of each."""
+        with self._columns() as columns:
+            size, rows = columns.header["forms"]["block"], columns.header["first_postings"]["length"]
+            first, last = blocks.start * size, min(blocks.stop * size, rows - 1)
+            counts = np.diff(columns.unpacked_at("first_postings", np.arange(first, last + 1)))
+            return columns.blocks_of_lines("forms", blocks), first, counts
+
+    def rows_at(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Some of the `tokens`."""
+        with self._columns() as columns:
+            return columns.unpacked_at("tokens", positions)
+
     def lines_at(self, positions: NDArray[np.integer]) -> list[bytes]:
         """The forms of the tokens at these positions."""
         with self._columns() as columns:

@@ -1,6 +1,8 @@
-"""Text -> sentences -> written forms -> words."""
+"""Text -> written forms -> words."""
 
-from dataclasses import dataclass
+import re
+from functools import cache
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -10,23 +12,16 @@ from wordtide.corpus.folding import APOSTROPHES, INVISIBLE, fold
 from wordtide.languages import Language, web
 from wordtide.languages.segmenters import Segmenter
 
-_INITIALS = r"(?:\p{L}\.){2,}"
+INITIALS = r"(?:\p{L}\.){2,}"
+UNPLAIN = "[^a-zß-öø-ÿ]"
+"""A string without any of these is one token, and its own word unless the language folds letters."""
 _NUMBER = r"\d+(?:[.,．٫٬]\d+)+"
-_CLOSERS = r"""['"’”»«)\]」』）】》]*"""
 _SPACELESS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+_ACCENTS = "[\u0300-\u036f]"
+_USUAL_LETTERS = range(0x130), range(0x131, 0x180), range(0x388, 0x3CF), range(0x400, 0x460)
+_RARE_LETTERS = "[^" + "".join(rf"\u{some[0]:04x}-\u{some[-1]:04x}" for some in _USUAL_LETTERS) + "]"
 # Undoes what `Language.joins` does.
 _UNJOINED = str.maketrans("\u200c״“”", ' """')
-
-
-@dataclass(frozen=True)
-class Sentences:
-    """Sentences cover their texts from the first byte to the last."""
-
-    forms: pl.Series
-    """Every token, as written."""
-    byte_starts: NDArray[np.int64]
-    token_starts: NDArray[np.int64]
-    document_starts: NDArray[np.int64]
 
 
 def starts_of(lengths: NDArray[np.integer] | pl.Series) -> NDArray[np.int64]:
@@ -41,13 +36,23 @@ def _token_pattern(language: Language) -> str:
     patterns = [*language.whole_words, web.EMOJI]
     if spaceless:
         patterns.append(f"[{spaceless}]+")
-    return "|".join([*patterns, _INITIALS, _NUMBER, rf"{run}(?:[{inner}]{run})*"])
+    return "|".join([*patterns, INITIALS, _NUMBER, rf"{run}(?:[{inner}]{run})*"])
 
 
-def forms_of(texts: pl.Series, language: Language, segmented: pl.Series | None = None) -> pl.Series:
-    """The list of each text's tokens. In a text that is `segmented` already, the spaces are trusted."""
+def forms_of(texts: pl.Series, language: Language) -> pl.Series:
+    """The list of each text's tokens."""
+    return forms_of_joined(joined(texts, language), language)
+
+
+def joined(texts: pl.Series, language: Language) -> pl.Series:
+    """The texts with the language's joins made, after which no token holds a blank."""
     for pattern, replacement in language.joins:
         texts = texts.str.replace_all(pattern, replacement)
+    return texts
+
+
+def forms_of_joined(texts: pl.Series, language: Language, segmented: pl.Series | None = None) -> pl.Series:
+    """The list of each text's tokens. In a text that is `segmented` already, the spaces are trusted."""
     prose = _token_pattern(language)
     online = "|".join([web.ADDRESS, web.SITE, *language.whole_words, web.HASHTAG, web.MENTION, prose])
     # The web's patterns take twice as long, so they see only the texts that may need them.
@@ -66,12 +71,6 @@ def _segment(forms: pl.Series, segmenter: Segmenter) -> pl.Series:
     runs = runs.filter(runs.str.contains(f"^[{segmenter.letters}]{{2,}}$"))
     cut = pl.Series([" ".join(segmenter.words(run)) for run in runs], dtype=pl.String)
     return forms.list.eval(pl.element().replace(runs, cut)).list.join(" ").str.extract_all("[^ ]+")
-
-
-def _is_segmented(texts: pl.Series, segmenter: Segmenter) -> pl.Series:
-    letter = f"[{segmenter.letters}]"
-    letters, runs, spaced = (texts.str.count_matches(letter + after) for after in ("", "+", r"[ \t\u3000/|]"))
-    return (letters <= segmenter.longest_mean_word * runs) & (2 * spaced >= runs)
 
 
 def words_of(forms: pl.Expr, language: Language) -> pl.Expr:
@@ -94,64 +93,6 @@ def spans_in(text: str, forms: list[str]) -> list[tuple[int, int]]:
     return found
 
 
-def split(texts: pl.Series, language: Language, *, tokenised: bool) -> Sentences:
-    """Split texts that are not empty. Tokenised text has a sentence on each line."""
-    ending = r"[\r\n]+" if tokenised else _sentence_end(language)
-    pieces = (
-        pl.DataFrame({"piece": texts.str.extract_all(rf"(?s).+?(?:{ending}|$)")})
-        .with_row_index("document")
-        .explode("piece")
-    )
-    if tokenised:
-        forms, opening = pieces["piece"].str.extract_all(r"\S+"), np.arange(len(pieces))
-    else:
-        segmented = (
-            _is_segmented(texts, language.segmenter)[pieces["document"]] if language.segmenter else None
-        )
-        forms = forms_of(pieces["piece"], language, segmented)
-        last_form = forms.list.last()
-        opening = np.flatnonzero(pieces.with_columns(last=last_form).select(_opens(language)).to_series())
-    bounds = np.append(opening, len(pieces))
-    return Sentences(
-        forms=forms.explode(),
-        byte_starts=starts_of(pieces["piece"].str.len_bytes())[bounds],
-        token_starts=starts_of(forms.list.len())[bounds],
-        document_starts=starts_of(np.bincount(pieces["document"].to_numpy()[opening], minlength=len(texts))),
-    )
-
-
-def _sentence_end(language: Language) -> str:
-    ends = [
-        rf"[\p{{Sentence_Terminal}}…{language.sentence_ends}]+{_CLOSERS}\s+",
-        r"\n[^\S\n]*\n\s*",
-        r"\u2029",
-    ]
-    if language.segmenter:
-        ends.append(rf"[。｡！？!?។။]+ ?{_CLOSERS}\s*")
-    if language.sentence_break:
-        ends.append(rf"{language.sentence_break}\s*")
-    return "|".join(ends)
-
-
-def _opens(language: Language) -> pl.Expr:
-    """Whether a piece opens a sentence, or only follows an abbreviation or a page break."""
-    piece, last = pl.col("piece"), pl.col("last")
-    shortened = last.str.to_lowercase().is_in(sorted(language.abbreviations)) | last.str.contains(
-        rf"^(?:[\p{{Lu}}--I]|{_INITIALS})$"
-    )
-    if language.ordinals_take_stop:
-        shortened |= last.str.contains(r"^\d\d?$")
-    abbreviated = shortened & piece.str.contains(r"\w\.[^\S\n]*\n?[^\S\n]*$")
-    lower = piece.str.contains(r"^\p{Ll}")
-    # In text written without capitals, a small letter says nothing about where sentences start.
-    carries_on = lower & (lower.mean().over("document") < 0.5)
-    if language.continuations:
-        after_space = piece.shift(1).str.contains(r"[\p{L}\p{M}] +$")
-        carries_on |= after_space & piece.str.contains(f"^(?:{language.continuations})")
-    first = pl.col("document").is_first_distinct()
-    return first | ~(abbreviated.shift(1).fill_null(False) | carries_on)
-
-
 def modern(words: pl.Expr, language: Language) -> pl.Expr:
     """A word with all the language's rules for old spellings applied, whether or not that makes a real word."""
     for pattern, replacement in language.old_spellings:
@@ -161,18 +102,23 @@ def modern(words: pl.Expr, language: Language) -> pl.Expr:
 
 def plain(words: pl.Expr) -> pl.Expr:
     """A word without case or accents: the key under which queries look for it."""
-    # Words in ASCII need only their case changed. They are null meanwhile, which costs nothing.
-    others = pl.when(words.str.len_bytes() > words.str.len_chars()).then(words).str.to_lowercase()
-    bare = others.str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
-    return (
-        bare.str.replace_all("ς", "σ", literal=True).str.normalize("NFC").fill_null(words.str.to_lowercase())
-    )
+    # Decomposing is slow, so the usual letters are looked up. Their words are null meanwhile, which is free.
+    others = pl.when(words.str.contains(_RARE_LETTERS)).then(words).str.to_lowercase()
+    bare = others.str.normalize("NFD").str.replace_all(_ACCENTS, "").str.replace_all("ς", "σ", literal=True)
+    return bare.str.normalize("NFC").fill_null(words.str.to_lowercase().str.replace_many(_bare_letters()))
+
+
+@cache
+def _bare_letters() -> dict[str, str]:
+    letters = (chr(point) for points in _USUAL_LETTERS for point in points)
+    bare = {letter: re.sub(_ACCENTS, "", normalize("NFD", letter)) for letter in letters if letter.islower()}
+    return {letter: new for letter, new in bare.items() if letter != new} | {"ς": "σ"}
 
 
 def lacks_spaces(texts: list[str], language: Language) -> pl.Series:
     """Whether each text is mostly in a script without spaces, whose words this language cannot find."""
     head = pl.Series([text[:2000] for text in texts])
     known = language.segmenter.letters if language.segmenter else ""
-    return head.str.count_matches(rf"[{_SPACELESS}--[\p{{N}}\p{{P}}{known}]]") * 2 > head.str.count_matches(
-        r"\p{L}"
-    )
+    unknown = head.str.count_matches(rf"[{_SPACELESS}--[\p{{N}}\p{{P}}{known}]]")
+    letters = head.set(unknown == 0, "").str.count_matches(r"\p{L}")
+    return 2 * unknown > letters

@@ -21,6 +21,12 @@ Outcome = TypeVar("Outcome")
 
 SILENCE_LIMIT_SECONDS = 120
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_THREAD_LIMIT"), "1")
+_KEPT_MEMORY = {
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:5000,oversize_threshold:0",
+}
+"""Tells glibc and Polars to keep freed memory for the next job. Getting it anew takes a tenth of the time."""
 _death_log: int | None = None
 
 
@@ -153,7 +159,7 @@ class Executor:
         def run(job: Job) -> Outcome | None:
             if getattr(own, "process", None) is None:
                 own.process = ProcessPoolExecutor(
-                    1, env=_ONE_THREAD, initializer=_prepare_worker, initargs=(os.getpid(),)
+                    1, env=_ONE_THREAD | _KEPT_MEMORY, initializer=_prepare_worker, initargs=(os.getpid(),)
                 )
                 processes.append(own.process)
             try:

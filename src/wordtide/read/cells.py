@@ -21,7 +21,11 @@ def as_text(value: object) -> str | None:
     if isinstance(value, bytes):
         value = decode(value)
     if isinstance(value, str):
-        return value.encode(errors="replace").decode().strip() or None
+        try:
+            value.encode("utf-32")  # The fastest way to learn that it holds no half of a character.
+        except UnicodeEncodeError:
+            value = value.encode(errors="replace").decode()
+        return value.strip() or None
     if isinstance(value, Mapping):
         return json.dumps(value, ensure_ascii=False, default=str)
     if isinstance(value, Iterable):

@@ -163,10 +163,12 @@ def _store(members: list[_Member], folder: Path, intake: Intake) -> pl.DataFrame
     texts = [document.text for document, _ in members]
     lemmas = None if first.lemmas is None else [document.lemmas or "" for document, _ in members]
     tokenised = first.tokenised or intake.as_is
-    stored = write_segment(folder, texts, lemmas, _language(intake), tokenised=tokenised, as_is=intake.as_is)
+    stored, tokens = write_segment(
+        folder, texts, lemmas, _language(intake), tokenised=tokenised, as_is=intake.as_is
+    )
     unsplit = pl.lit(False) if tokenised else pl.lit(lacks_spaces(texts, _language(intake)))
-    notices = [merged(document.notices + imprints(document.text)) for document, _ in members]
-    return mark_segment(Segment(folder), facts.with_columns(stored), notices, intake).with_columns(
+    notices = [] if intake.as_is else [merged(each.notices + imprints(each.text)) for each, _ in members]
+    return mark_segment(Segment(folder), tokens, facts.with_columns(stored), notices, intake).with_columns(
         verdict=pl.when(unsplit).then(pl.lit("no-spaces")).otherwise("verdict"),
         reason=pl.when(unsplit).then(pl.lit(_NO_SPACES)).otherwise("reason"),
     )

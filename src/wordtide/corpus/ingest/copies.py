@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from wordtide.clean.duplicates import MIN_NEAR_TOKENS, MIN_TOKENS, find_duplicates, stacked
@@ -27,7 +26,7 @@ def without_duplicates(
     texts = texts.with_columns(wording=_wordings(folder, texts))
     texts = texts.with_columns(original=pl.first("id").over("wording"))
     long = texts.filter(pl.col("id") == pl.col("original"), pl.col("tokens") >= MIN_NEAR_TOKENS)
-    near = find_duplicates(stacked(long["signature"]), long["tokens"].to_numpy(), np.arange(len(long)))
+    near = find_duplicates(stacked(long["signature"]), long["tokens"].to_numpy())
     nearly = pl.col("original").replace(long["id"].filter(near >= 0), long["id"].gather(near[near >= 0]))
     copies = texts.with_columns(nearly).filter(pl.col("id") != pl.col("original")).sort("row")
     reasons = 'It repeats "' + copies["original"] + '", which is counted instead.'

@@ -33,11 +33,13 @@ _FATES = {
 }
 
 
-def mark_segment(segment: Segment, facts: pl.DataFrame, notices: list[Spans], intake: Intake) -> pl.DataFrame:
+def mark_segment(
+    segment: Segment, tokens: Tokens, facts: pl.DataFrame, notices: list[Spans], intake: Intake
+) -> pl.DataFrame:
     """The facts of a new segment's documents, with their marks and their languages."""
     if intake.as_is:
         return facts
-    starts = np.append(facts["first_sentence"].to_numpy(), facts["end_sentence"][-1])
+    starts = tokens.document_starts
 
     noted: list[list[int] | None] = [None] * len(facts)
     for row, found in enumerate(notices):
@@ -48,7 +50,6 @@ def mark_segment(segment: Segment, facts: pl.DataFrame, notices: list[Spans], in
     facts = facts.with_columns(pl.Series(NOTICE, noted, MARKED[NOTICE]))
 
     language = language_for(intake.language or UNDETERMINED)
-    tokens = Tokens(segment.forms["word"], segment.tokens, segment.token_starts.astype(np.int64), starts)
     foreign = foreign_sentences(tokens, segment.texts, language, plain)
     rows = np.searchsorted(starts, foreign["sentence"].to_numpy(), side="right") - 1
     size = pl.lit(segment.sentence_lengths(foreign["sentence"].to_numpy()))

@@ -1,9 +1,7 @@
 """Tokenising texts into a new segment, a piece at a time, so that a huge text needs little memory."""
 
 import re
-import zlib
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -14,16 +12,19 @@ from numpy.typing import NDArray
 
 from wordtide.checksums import seal
 from wordtide.clean.duplicates import MIN_TOKENS, signature
+from wordtide.clean.foreign import Tokens
 from wordtide.clean.hashing import mix
-from wordtide.corpus.columns import ColumnWriter
+from wordtide.corpus.columns import ColumnWriter, joined_lines, sorted_rows
 from wordtide.corpus.folding import fold
+from wordtide.corpus.ingest.kernels import checksums, posting_gaps, sentence_hashes
+from wordtide.corpus.ingest.splitting import Sentences, numbered, split
 from wordtide.corpus.segment import COLUMNS, as_lines
-from wordtide.corpus.tokenise import Sentences, split, starts_of, words_of
+from wordtide.corpus.tokenise import UNPLAIN, starts_of, words_of
 from wordtide.languages import Language
 
 PIECE_BYTES = 4_000_000
+_PIECES_AT_ONCE = 4
 _TEXT_BLOCK_BYTES = 16_384
-_TOKENS_AT_ONCE = 50_000
 _BLANK = re.compile(rb"\s")
 _CHARACTER = re.compile(rb"[^\x80-\xbf]")
 _LONGEST_TOKEN = 10_000
@@ -31,7 +32,7 @@ _LONGEST_TOKEN = 10_000
 
 class _Tokenised(NamedTuple):
     written: pl.Series
-    """The distinct forms, each followed by a tab and its lemma if the corpus gives lemmas."""
+    """The forms, not all distinct, each followed by a tab and its lemma if the corpus gives lemmas."""
     tokens: NDArray[np.uint32]
     """Each token's row in `written`."""
     byte_starts: NDArray[np.int64]
@@ -46,21 +47,16 @@ def write_segment(
     *,
     tokenised: bool,
     as_is: bool,
-) -> pl.DataFrame:
-    """Tokenise texts that are not empty into a new segment, and give each one's sentences, size and signature."""
+) -> tuple[pl.DataFrame, Tokens]:
+    """Tokenise texts that are not empty into a new segment. The table has their sentences, sizes and signatures."""
     data, text_starts = _encoded(texts)
     written, tokens, byte_starts, token_starts = _numbered(
-        _pieces(texts, data, text_starts, language, tokenised=tokenised), lemmas
+        _pieces(data, text_starts, language, tokenised=tokenised), lemmas
     )
-    forms = _describe_forms(written, language, as_is=as_is)
-    forms = (
-        forms.with_columns(line=as_lines(forms)).with_row_index("number").sort("line", maintain_order=True)
-    )
-    rows = np.empty(len(forms), np.uint32)
-    rows[forms["number"].to_numpy()] = np.arange(len(forms))
-    tokens = rows[tokens]
-    words = forms["word"].fill_null("").cast(pl.Binary).to_list()
-    word_hashes = mix(np.fromiter(map(zlib.crc32, words), np.uint64, len(words)))
+    forms = _describe_forms(written, language, as_is=as_is, lemmas=lemmas is not None)
+    forms, rows = _in_order(forms.with_columns(line=as_lines(forms)))
+    tokens = rows.take(tokens)
+    word_hashes = mix(checksums(*_joined(forms["word"].fill_null(""))))
 
     columns = ColumnWriter()
     columns.sorted_lines("forms", forms["line"])
@@ -68,10 +64,12 @@ def write_segment(
         pl.concat_str("lemma", pl.int_range(pl.len()), separator="\t").drop_nulls().sort()
     )
     columns.sorted_lines("lemmas", by_lemma.to_series())
-    _write_postings(columns, tokens, len(forms))
+    first_postings = starts_of(np.bincount(tokens, minlength=len(forms)))
+    columns.packed("first_postings", first_postings)
+    columns.small_numbers("posting_gaps", posting_gaps(tokens, first_postings))
     columns.array("token_starts", token_starts.astype(np.uint32))
     columns.array("byte_starts", byte_starts.astype(np.uint32))
-    columns.array("sentence_hashes", _sentence_hashes(word_hashes, tokens, token_starts))
+    columns.array("sentence_hashes", sentence_hashes(word_hashes, tokens, token_starts))
     columns.packed("tokens", tokens)
     columns.compressed("text", data, _TEXT_BLOCK_BYTES)
     folder.mkdir(parents=True)
@@ -81,12 +79,12 @@ def write_segment(
 
     document_starts = np.searchsorted(byte_starts, text_starts)
     bounds = token_starts[document_starts]
-    punctuation = np.flatnonzero(forms["word"].is_null().to_numpy()[tokens])
+    punctuation = np.flatnonzero(forms["word"].is_null().to_numpy().take(tokens))
     signatures = [
-        signature(word_hashes[tokens[start:end]]).tobytes() if end - start >= MIN_TOKENS else None
+        signature(word_hashes.take(tokens[start:end])).tobytes() if end - start >= MIN_TOKENS else None
         for start, end in pairwise(bounds.tolist())
     ]
-    return pl.DataFrame(
+    facts = pl.DataFrame(
         {
             "first_sentence": document_starts[:-1],
             "end_sentence": document_starts[1:],
@@ -94,6 +92,7 @@ def write_segment(
             "signature": pl.Series(signatures, dtype=pl.Binary),
         }
     )
+    return facts, Tokens(forms["word"], tokens, token_starts, document_starts)
 
 
 def _encoded(texts: list[str]) -> tuple[memoryview, NDArray[np.int64]]:
@@ -102,18 +101,19 @@ def _encoded(texts: list[str]) -> tuple[memoryview, NDArray[np.int64]]:
 
 
 def _pieces(
-    texts: list[str], data: memoryview, starts: NDArray[np.int64], language: Language, *, tokenised: bool
+    data: memoryview, starts: NDArray[np.int64], language: Language, *, tokenised: bool
 ) -> Iterator[Sentences]:
     """The sentences of several short texts at a time, or of a part of a long one."""
-    first = 0
-    while first < len(texts):
-        end = int(np.searchsorted(starts, starts[first] + PIECE_BYTES, side="right")) - 1
-        if end > first:
-            yield split(pl.Series(texts[first:end]), language, tokenised=tokenised)
-        else:
-            end = first + 1
+    sizes = np.diff(starts)
+    is_long = sizes > PIECE_BYTES
+    opens = np.diff(starts[:-1] // (_PIECES_AT_ONCE * PIECE_BYTES), prepend=-1) > 0
+    opens |= is_long | np.roll(is_long, 1)
+    for first, end in pairwise([*np.flatnonzero(opens).tolist(), len(sizes)]):
+        if is_long[first]:
             yield from _parts(data[starts[first] : starts[end]], language, tokenised=tokenised)
-        first = end
+        else:
+            texts = [bytes(data[start:stop]) for start, stop in pairwise(starts[first : end + 1].tolist())]
+            yield split(pl.Series(texts).cast(pl.String), language, tokenised=tokenised)
 
 
 def _parts(text: memoryview, language: Language, *, tokenised: bool) -> Iterator[Sentences]:
@@ -124,11 +124,9 @@ def _parts(text: memoryview, language: Language, *, tokenised: bool) -> Iterator
         end = cut.start() if cut else len(text)
         found = split(pl.Series([str(text[:end], "utf-8")]), language, tokenised=tokenised)
         if end < len(text) and len(found.byte_starts) > 2:
-            found = replace(
-                found,
-                forms=found.forms[: found.token_starts[-2]],
-                byte_starts=found.byte_starts[:-1],
-                token_starts=found.token_starts[:-1],
+            used, tokens = np.unique(found.tokens[: found.token_starts[-2]], return_inverse=True)
+            found = Sentences(
+                found.forms[used], tokens.astype(np.uint32), found.byte_starts[:-1], found.token_starts[:-1]
             )
         yield found
         text = text[found.byte_starts[-1] :]
@@ -136,59 +134,49 @@ def _parts(text: memoryview, language: Language, *, tokenised: bool) -> Iterator
 
 def _numbered(pieces: Iterator[Sentences], lemmas: list[str] | None) -> _Tokenised:
     waiting = None if lemmas is None else pl.Series(lemmas).str.extract_all(r"\S+").explode()
-    numbering = pl.Categorical(pl.Categories.random())
-    numbered, byte_counts, token_counts = [], [], []
+    written, tokens, byte_counts, token_counts = pl.Series(dtype=pl.String), [], [], []
     for piece in pieces:
-        forms = piece.forms
+        forms, rows = piece.forms, piece.tokens
         if waiting is not None:
-            forms, waiting = forms + "\t" + waiting[: len(forms)], waiting[len(forms) :]
-        numbered.append(forms.cast(numbering))
+            own, waiting = waiting[: len(rows)], waiting[len(rows) :]
+            forms, rows = numbered(forms[rows] + "\t" + own)
+        tokens.append(rows + np.uint32(len(written)))
+        written.append(forms)
         byte_counts.append(np.diff(piece.byte_starts))
         token_counts.append(np.diff(piece.token_starts))
-    tokens = np.concatenate([each.to_physical().to_numpy() for each in numbered])
-    numbers = pl.Series(np.arange(int(tokens.max()) + 1 if len(tokens) else 0, dtype=np.uint32))
     return _Tokenised(
-        written=numbers.cat.to(numbering).cast(pl.String),
-        tokens=tokens,
+        written=written.rechunk(),
+        tokens=np.concatenate(tokens),
         byte_starts=starts_of(np.concatenate(byte_counts)),
         token_starts=starts_of(np.concatenate(token_counts)),
     )
 
 
-def _describe_forms(written: pl.Series, language: Language, *, as_is: bool) -> pl.DataFrame:
-    parts = written.str.split_exact("\t", 1).struct.rename_fields(["form", "lemma"]).struct.unnest()
-    form, lemma = pl.col("form"), pl.col("lemma").replace("_", None)
+def _describe_forms(written: pl.Series, language: Language, *, as_is: bool, lemmas: bool) -> pl.DataFrame:
+    forms = written.to_frame("form").with_columns(lemma=pl.lit(None, pl.String))
+    form, lemma = pl.col("form"), pl.col("lemma")
+    if lemmas:
+        parts = written.str.split_exact("\t", 1).struct.rename_fields(["form", "lemma"]).struct.unnest()
+        forms = parts.with_columns(lemma.replace("_", None))
     if as_is:
-        return parts.select(form, word=form, lemma=lemma)
-    forms = parts.select(form, word=words_of(form, language), lemma=lemma)
-    return forms.with_columns(
-        lemma=pl.when(pl.col("word").is_not_null()).then(fold(pl.col("lemma"), language))
-    )
+        return forms.with_columns(word=form)
+    rows = forms["form"].str.contains("" if language.folding else UNPLAIN).arg_true()
+    words = forms[rows].select(words_of(form, language)).to_series()
+    forms = forms.with_columns(word=forms["form"].clone().scatter(rows, words))
+    if not lemmas:
+        return forms
+    return forms.with_columns(lemma=pl.when(pl.col("word").is_not_null()).then(fold(lemma, language)))
 
 
-def _write_postings(columns: ColumnWriter, tokens: NDArray[np.uint32], forms: int) -> None:
-    """Each form's positions, as the first one and then the distance from each to the next."""
-    # Sorting a form and its position as one number is several times faster than a stable argsort.
-    pairs = np.empty((len(tokens), 2), "<u4")
-    pairs[:, 0], pairs[:, 1] = np.arange(len(tokens), dtype=np.uint32), tokens
-    keys = pairs.view("<u8").ravel()
-    keys.sort()
-    firsts = np.searchsorted(keys, np.arange(forms + 1, dtype=np.uint64) << 32)
-    positions, gaps = pairs[:, 0], np.empty(len(tokens), np.uint32)
-    np.subtract(positions[1:], positions[:-1], out=gaps[1:])
-    gaps[firsts[:-1]] = positions[firsts[:-1]]
-    columns.packed("first_postings", firsts)
-    columns.small_numbers("posting_gaps", gaps)
+def _joined(lines: pl.Series) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    return np.frombuffer(joined_lines(lines), np.uint8), starts_of(lines.str.len_bytes() + 1)
 
 
-def _sentence_hashes(
-    word_hashes: NDArray[np.uint64], tokens: NDArray[np.uint32], token_starts: NDArray[np.int64]
-) -> NDArray[np.uint64]:
-    steps = np.flatnonzero(np.diff(token_starts[:-1] // _TOKENS_AT_ONCE, prepend=-1))
-    found = []
-    for first, end in pairwise([*steps, len(token_starts) - 1]):
-        starts = token_starts[first : end + 1]
-        places = np.arange(starts[0], starts[-1]) - np.repeat(starts[:-1], np.diff(starts))
-        hashes = mix(word_hashes[tokens[starts[0] : starts[-1]]] + places.view(np.uint64))
-        found.append(np.diff(np.cumsum(np.append(np.uint64(0), hashes))[starts - starts[0]]))
-    return np.concatenate(found)
+def _in_order(forms: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.uint32]]:
+    """The forms sorted by their lines, each once, and where each row has gone."""
+    order = sorted_rows(forms["line"])
+    forms = forms[order]
+    is_first = forms["line"].ne_missing(forms["line"].shift())
+    rows = np.empty(len(order), np.uint32)
+    rows[order] = is_first.cum_sum().to_numpy() - 1
+    return forms.filter(is_first), rows
