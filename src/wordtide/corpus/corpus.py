@@ -17,8 +17,8 @@ from wordtide.corpus.counting import add_up
 from wordtide.corpus.lexicon import Lexicon
 from wordtide.corpus.manifest import Manifest, damaged, load_manifest
 from wordtide.corpus.marks import Marks
-from wordtide.corpus.numbering import build_stream, worded
-from wordtide.corpus.part import COUNTED_FORMS, Part, read_part
+from wordtide.corpus.numbering import Coded, build_stream, coded
+from wordtide.corpus.part import COUNTED_FORMS, read_part
 from wordtide.corpus.segment import Segment, forms_at, spans
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
@@ -110,15 +110,13 @@ class Corpus:
     def stream(self, documents: pl.DataFrame, wording: Wording, min_count: int, each: Mapper = map) -> Stream:
         """The documents' words as ids, in the order of the rows. The sentences that `marks` skips are empty."""
         lexicon, skipped = self.lexicon(wording), self.marks.skipped(documents)
-        lexicon.words(
-            pl.DataFrame(schema=COUNTED_FORMS)
-        )  # Its tables are made once, before the jobs need them.
+        len(lexicon.alphabetical)  # It is made once, before the jobs need it.
         groups = [(group, skipped.get(group["__segment"][0])) for group in _by_segment(documents)]
-        return build_stream(each(partial(self._worded, wording), groups), documents, lexicon, min_count)
+        return build_stream(each(partial(self._coded, wording), groups), documents, lexicon, min_count)
 
-    def _worded(self, wording: Wording, chosen: tuple[pl.DataFrame, NDArray[np.int64] | None]) -> Part:
+    def _coded(self, wording: Wording, chosen: tuple[pl.DataFrame, NDArray[np.int64] | None]) -> Coded:
         (group, skipped), lexicon = chosen, self.lexicon(wording)
-        return worded(read_part(self.segment(group["__segment"][0]), group, skipped, lexicon), lexicon)
+        return coded(read_part(self.segment(group["__segment"][0]), group, skipped, lexicon), lexicon)
 
     def skipped_words(self, documents: pl.DataFrame, wording: Wording) -> pl.DataFrame:
         """What `stream` leaves out: each `word` and its `count` in each `row` of the documents."""

@@ -54,6 +54,11 @@ class Lexicon:
         return self._worded.table("vocabulary", (), make)
 
     @cached_property
+    def alphabetical(self) -> pl.Series:
+        """The words of the `vocabulary`, sorted."""
+        return self.vocabulary["word"].sort().rechunk()
+
+    @cached_property
     def _worded(self) -> Cache:
         return self.cache.given(self.wording)
 

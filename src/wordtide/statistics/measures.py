@@ -13,7 +13,8 @@ from wordtide.statistics.change_points import best_cuts
 from wordtide.statistics.index import Index, Listing
 from wordtide.statistics.method import Method
 from wordtide.statistics.new_words import NewWords
-from wordtide.statistics.repeats import distinct
+from wordtide.statistics.phrases import FEWEST_USES
+from wordtide.statistics.repeats import are_copies, originals
 from wordtide.statistics.sampling import EVERY_USE, Quota
 from wordtide.statistics.significance import ChangeTest
 from wordtide.statistics.size import ChangeSize
@@ -67,9 +68,9 @@ class Measures:
         counts = listing.tally()
         came = self._new_words.candidates(listing.runs(EVERY_USE, self._new_words.lopsided(counts)))
         own = listing.runs(ample_quota(method.most_searched), came["id"].to_numpy()).read(self.text)
-        uncopied = distinct(own, method)
-        came = _with_copied(_counted(came, listing), own, uncopied)
-        again = self._new_words.candidates(uncopied).select("id", distinct_p="p")
+        firsts = originals(own, method)
+        came = _with_copied(_counted(came, listing), own, firsts)
+        again = self._new_words.candidates(own.without(are_copies(firsts))).select("id", distinct_p="p")
         came = came.join(again, on="id", how="left", maintain_order="left")
         return _with_ids(came, words), _lean(counts) - _lean(np.diff(self.text.tokens_before)[None])
 
@@ -82,12 +83,13 @@ class Measures:
         """The test and size of each word with enough units, at its best cut. Cost grows as `most_units` cubed."""
         method, listing = self.text.method, self.index.listed(words)
         read = listing.runs(tested_quota(method, most_units)).read(self.text)
-        uncopied = distinct(read, method)
+        firsts = originals(read, method)
+        uncopied = read.without(are_copies(firsts))
         turns = best_cuts(self._test, uncopied, self._periods, most_units)
         table = turns.join(
             self._size.sizes(sides_of(turns, uncopied), most_units), on="id", maintain_order="left"
         )
-        return _with_ids(_with_copied(_counted(table, listing), read, uncopied), words)
+        return _with_ids(_with_copied(_counted(table, listing), read, firsts), words)
 
     def counted(self, table: pl.DataFrame) -> pl.DataFrame:
         """Rows with `id` and `cut`, with their words' own uses and units on each side."""
@@ -135,13 +137,23 @@ def _counted(table: pl.DataFrame, listing: Listing) -> pl.DataFrame:
     )
 
 
-def _with_copied(table: pl.DataFrame, runs: Runs, uncopied: Runs) -> pl.DataFrame:
-    """Add the share of the uses that are `copied`, on the side where that is largest."""
+def _with_copied(table: pl.DataFrame, runs: Runs, firsts: Integers) -> pl.DataFrame:
+    """Add two shares of a side's uses, each on the side where it is largest.
+
+    `copied` are all the copies. `one_passage` is how much more of the side one passage makes up than of the other.
+    """
     ids, cuts = table["id"].to_numpy(), _cuts(table, runs)
-    uses, left = (
-        side.tally(2, len(cuts), side.count)[ids].T for side in (runs.split_at(cuts), uncopied.split_at(cuts))
+    words = np.repeat(runs.word, runs.count)
+    sides = np.repeat(runs.period >= cuts[runs.word], runs.count)
+    uses, copies = (
+        np.bincount(2 * words + sides, weights, 2 * len(cuts)).reshape(-1, 2)
+        for weights in (None, are_copies(firsts))
     )
-    return table.with_columns(copied=((uses - left) / np.maximum(uses, 1)).max(0))
+    alike = np.bincount(2 * firsts + sides, minlength=2 * len(firsts)).reshape(-1, 2)
+    passages, gaps = np.flatnonzero(np.maximum(*alike.T) >= FEWEST_USES), np.zeros(len(cuts))
+    shares = alike[passages] / uses[words[passages]].clip(1)
+    np.maximum.at(gaps, words[passages], np.abs(shares[:, 1] - shares[:, 0]))
+    return table.with_columns(copied=(copies / uses.clip(1)).max(1)[ids], one_passage=gaps[ids])
 
 
 def _with_ids(table: pl.DataFrame, words: Integers) -> pl.DataFrame:

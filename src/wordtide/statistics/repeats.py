@@ -12,27 +12,32 @@ from wordtide.statistics.windows import Windows
 _MOST_SLOTS = 2**17
 
 
-def repeated(runs: Runs, method: Method) -> Mask:
-    """For each of `runs.uses()`, whether it lies in a run of `method.repeat` words that an earlier use lay in too.
+def originals(runs: Runs, method: Method) -> Integers:
+    """For each of `runs.uses()`, the first use that lay in the same run of `method.repeat` words. Most are their own.
 
     Units come in a random order, so the copy that stays is drawn without regard to the sides, and a test by
     dealing the units stays valid.
     """
     firsts = np.searchsorted(runs.word, np.arange(runs.word.max(initial=-1) + 2))
     rows, bounds = runs.slots[runs.places()], starts_of(runs.count)[firsts]
-    out = np.zeros(len(rows), bool)
-    _mark_repeats(runs.windows, rows, bounds, method.repeat, out)
+    out = np.arange(len(rows))
+    _find_originals(runs.windows, rows, bounds, method.repeat, out)
     return out
 
 
-def distinct(runs: Runs, method: Method) -> Runs:
-    return runs.without(repeated(runs, method))
+def are_copies(firsts: Integers) -> Mask:
+    """From `originals`."""
+    return np.asarray(firsts != np.arange(len(firsts)))
+
+
+def repeated(runs: Runs, method: Method) -> Mask:
+    return are_copies(originals(runs, method))
 
 
 @njit(cache=True, nogil=True)
-def _mark_repeats(windows: Windows, rows: Integers, bounds: Integers, width: int, out: Mask) -> None:
+def _find_originals(windows: Windows, rows: Integers, bounds: Integers, width: int, out: Integers) -> None:
     """Each slot remembers the last rolling hash that fell in it. Rarely, a first copy is thus forgotten."""
-    seen = np.zeros(_MOST_SLOTS, np.uint64)
+    seen, seen_in = np.zeros(_MOST_SLOTS, np.uint64), np.zeros(_MOST_SLOTS, np.int32)
     base = np.uint64(0x9E3779B97F4A7C15)
     leaving, middle = base ** np.uint64(width), windows.shape[1] // 2
     for word in range(len(bounds) - 1):
@@ -50,5 +55,6 @@ def _mark_repeats(windows: Windows, rows: Integers, bounds: Integers, width: int
                     # A word may come twice in one run, so its place in the run is part of the key.
                     key = (rolling * base + np.uint64(place - middle)) * base
                     slot = (key >> np.uint64(40)) & np.uint64(slots - 1)
-                    out[use] |= seen[slot] == key
-                    seen[slot] = key
+                    if seen[slot] == key:
+                        out[use] = min(out[use], out[seen_in[slot]])
+                    seen[slot], seen_in[slot] = key, use

@@ -189,9 +189,10 @@ def _explained(
     moved = causes.in_jobs(
         partial(causes.of_changed, retest), asked.join(misread, on="id", how="anti"), mapper
     )
-    copied = causes.in_jobs(
-        partial(causes.of_copied, retest), rest.filter(pl.col("copied") >= method.mostly), mapper
+    in_a_passage = rest.filter(
+        pl.col("copied") >= method.mostly, pl.col("one_passage") >= method.suspect_share
     )
+    copied = causes.in_jobs(partial(causes.of_copied, retest), in_a_passage, mapper)
     reasons = pl.concat([pl.concat([misread, moved]).join(found, on="id", how="semi"), copied])
     promotable = moved.filter(why="usage").join(reasons, on="id", how="anti")["id"]
     table = scored.join(reasons, on="id", how="left", maintain_order="left")

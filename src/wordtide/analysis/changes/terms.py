@@ -15,7 +15,7 @@ from wordtide.corpus.texts import Texts
 from wordtide.statistics.arrays import Integers
 from wordtide.statistics.index import Index
 from wordtide.statistics.measures import ample_quota
-from wordtide.statistics.repeats import distinct
+from wordtide.statistics.repeats import repeated
 from wordtide.statistics.sampling import Quota
 from wordtide.statistics.units import Units
 from wordtide.statistics.uses import Runs
@@ -71,7 +71,8 @@ class Reading:
         """The uses, with one copy of each repeated context. Words are numbered as in `labels`."""
         method, index = self.series.method, Index.of(self.series, units, self.ids)
         runs = index.listed(index.words).runs(quota or ample_quota(method.most_followed))
-        return distinct(runs.read(self.series), method)
+        runs = runs.read(self.series)
+        return runs.without(repeated(runs, method))
 
 
 def readings(series: Series, terms: Sequence[Followed]) -> Iterator[Reading]:
