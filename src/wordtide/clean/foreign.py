@@ -114,11 +114,11 @@ def _suspects(tokens: Tokens, starts: Integers, language: Language, bare: Bare) 
     is_listed[members["id"].to_numpy()] = True
 
     def count(flags: NDArray[np.bool_]) -> Integers:
-        return np.diff(np.searchsorted(np.flatnonzero(flags[tokens.ids]), starts))
+        return np.diff(np.searchsorted(np.flatnonzero(flags.take(tokens.ids)), starts))
 
     sizes, own, theirs = np.diff(starts), count(is_own), count(is_listed & ~is_own)
     chosen = (sizes >= MIN_TEXT) & (2 * theirs > own)
-    places = np.flatnonzero(np.repeat(chosen, sizes) & is_listed[tokens.ids])
+    places = np.flatnonzero(np.repeat(chosen, sizes) & is_listed.take(tokens.ids))
     uses = pl.DataFrame({"passage": np.searchsorted(starts, places, "right") - 1, "id": tokens.ids[places]})
     hits = uses.join(members, on="id").group_by("passage", "code").agg(pl.len(), kinds=pl.n_unique("id"))
     passages = hits["passage"].to_numpy()

@@ -63,7 +63,9 @@ class _Tally:
     def __call__(self, keys: Keys) -> NDArray[np.uint32]:
         if not len(self.keys):
             return np.zeros(len(keys), np.uint32)
-        places = np.searchsorted(self.keys, keys) % len(self.keys)
+        # In order, each search starts where the last ended, which is several times faster.
+        order, places = np.argsort(keys), np.empty(len(keys), np.intp)
+        places[order] = np.searchsorted(self.keys, keys[order]) % len(self.keys)
         return np.where(self.keys[places] == keys, self.counts[places], np.uint32(0))
 
 

@@ -42,8 +42,8 @@ def stored_table(study: Path, path: Path) -> pl.DataFrame:
 class Corpus:
     """One revision of a study's text. It never changes: `add` makes another."""
 
-    def __init__(self, folder: Path | str, manifest: Manifest | None = None) -> None:
-        self.folder = Path(folder)
+    def __init__(self, folder: Path | str, manifest: Manifest | None = None, *, threads: int = 1) -> None:
+        self.folder, self._threads = Path(folder), threads
         self.manifest = manifest or load_manifest(self.folder)
         self.revision = str(self.manifest.revision)
         self.language = language_for(self.manifest.intake.language or UNDETERMINED)
@@ -95,7 +95,7 @@ class Corpus:
         from wordtide.corpus.word_counts import count_words
 
         groups = _by_segment(self.used)
-        return count_words([(self.segment(group["__segment"][0]), group) for group in groups])
+        return count_words([(self.segment(group["__segment"][0]), group) for group in groups], self._threads)
 
     def tally(
         self, describe: Callable[[pl.DataFrame], pl.DataFrame], by: list[str], lexicon: Lexicon | None = None

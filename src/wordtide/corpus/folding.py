@@ -54,12 +54,7 @@ def fold(forms: pl.Expr, language: Language) -> pl.Expr:
     words = unusual.fill_null(words.str.normalize("NFD") if language.folding else words)
     for pattern, replacement in language.folding:
         words = words.str.replace_all(pattern, replacement)
-    return _composed(words)
-
-
-def _composed(words: pl.Expr) -> pl.Expr:
-    """In Unicode's composed form, which words of Latin, Greek or Cyrillic letters without loose marks have."""
-    return _only(words, r"[^\x00-\u02ff\u0388-\u0482]").str.normalize("NFC").fill_null(words)
+    return words.str.normalize("NFC")
 
 
 def fold_query(pattern: str, language: Language) -> str:

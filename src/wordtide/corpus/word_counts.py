@@ -13,8 +13,11 @@ from numpy.typing import NDArray
 from wordtide.corpus import counting
 from wordtide.corpus.segment import Segment, spans
 from wordtide.corpus.strings import number_strings
+from wordtide.jobs import Executor
 
 BLOCKS_AT_ONCE = 6_000
+_MOST_THREADS = 4
+"""Each takes about 200 MB."""
 _TAB, _NEWLINE = b"\t\n"
 _LAST = b"\xff"
 """No text in UTF-8 has this byte."""
@@ -39,14 +42,15 @@ class _Listing:
         return lines, counts
 
 
-def count_words(groups: list[tuple[Segment, pl.DataFrame]]) -> pl.DataFrame:
+def count_words(groups: list[tuple[Segment, pl.DataFrame]], threads: int) -> pl.DataFrame:
     """The commonest words in these documents of each segment, as `add_up` gives them: word, count."""
     listings = [_Listing(*group) for group in groups]
     firsts = sorted(word for listing in listings for word in listing.firsts)
     bounds = [b"", *sorted(set(firsts[BLOCKS_AT_ONCE::BLOCKS_AT_ONCE])), _LAST]
     kept, fewest = pl.DataFrame(schema={"word": pl.String, "count": pl.Int64}), 1
-    for low, high in pairwise(bounds if firsts else []):
-        kept = pl.concat([kept, _stretch(listings, low, high, fewest)])
+    executor, stretches = Executor(min(threads, _MOST_THREADS)), pairwise(bounds if firsts else [])
+    for found in executor.each(lambda ends: _stretch(listings, *ends, fewest), stretches):  # noqa: B023
+        kept = pl.concat([kept, found])
         if len(kept) > counting.MOST_WORDS:
             least = np.partition(kept["count"].to_numpy(), -counting.MOST_WORDS)[-counting.MOST_WORDS]
             # Of words with the same count the first are kept, so a later one needs more.

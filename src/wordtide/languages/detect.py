@@ -1,5 +1,8 @@
 """Which language a text is in."""
 
+from functools import cache
+from typing import Any
+
 UNDETERMINED = "und"
 _NO_LANGUAGE = "zxx"
 _VARIETIES = {"grc": "el", "hbo": "he", "pcm": "en", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar"}
@@ -16,13 +19,21 @@ def spread_sample(text: str, windows: int, width: int) -> list[str]:
     return [stretch.partition(" ")[2].rpartition(" ")[0] or stretch for stretch in stretches]
 
 
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    # It would widen the same weights again for each text, in half of its time.
+    identifier.nb_ptc = identifier.nb_ptc.astype("float32")
+    return identifier
+
+
 def language_scores(text: str) -> dict[str, float]:
     """How well the text fits each language that the identifier knows, in log odds for each byte."""
-    import py3langid
-
     size = max(len(text.encode(errors="replace")), 1)
     # The best comes first, and so has the last word among a language's varieties.
-    ranked = reversed(py3langid.rank(text.lower()))
+    ranked = reversed(_identifier().rank(text.lower()))
     return {_VARIETIES.get(code, code): score / size for code, score in ranked if code != _NO_LANGUAGE}
 
 

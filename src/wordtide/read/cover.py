@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from wordtide.languages import Language
-from wordtide.read.dates import parse_date, plain
+from wordtide.read.dates import parse_date, plain, single_spaced
 
 COVER_LINES = 100
 MAX_GAP = 150
@@ -63,9 +63,14 @@ def is_translation(text: str) -> bool:
 
 
 def _cover(text: str) -> list[str]:
-    lines = text[:20_000].splitlines()[:COVER_LINES]
+    return _lines(text[:20_000])
+
+
+@lru_cache(1)
+def _lines(head: str) -> list[str]:
+    lines = head.splitlines()[:COVER_LINES]
     # Tidying a whole article that stands on one line would cost more than all the rest.
-    return [" ".join(line.split()) if len(line) < 1000 else line.strip() for line in lines if line.strip()]
+    return [single_spaced(line) if len(line) < 1000 else line.strip() for line in lines if line.strip()]
 
 
 @lru_cache

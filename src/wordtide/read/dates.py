@@ -72,7 +72,12 @@ def plain(text: str) -> str:
     """Lower case, without accents, with single spaces."""
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", text))
-    return " ".join(text.lower().split())
+    return single_spaced(text.lower())
+
+
+def single_spaced(text: str) -> str:
+    # Most text is so already, which is far quicker to tell. Of all blanks only the space is printable.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def parse_date(value: object) -> Years | None:

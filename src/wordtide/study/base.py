@@ -43,7 +43,8 @@ class StudyBase:
         with _OPENING:
             manifest = load_manifest(folder)
             if self._inquiry is None or self._inquiry.corpus.manifest != manifest:
-                self._inquiry = Inquiry(Corpus(folder, manifest), manifest.plan, self.executor)
+                corpus = Corpus(folder, manifest, threads=self.executor.workers)
+                self._inquiry = Inquiry(corpus, manifest.plan, self.executor)
             return self._inquiry
 
 

@@ -22,6 +22,8 @@ from wordtide.read.tables import is_table, read_parts, read_table
 from wordtide.settings import Intake
 
 _ROWS_SAMPLED = 100
+_BYTES_HELD = 100_000_000
+"""A larger table is read a second time."""
 
 Tables = dict[str, tuple[str, pl.DataFrame]]
 """Metadata tables by their origin, each with the name to show."""
@@ -150,29 +152,53 @@ class Inputs:
         self.size += size
 
     def _sort_table(self, source: Source, origin: dict[str, Any]) -> None:
-        """A table is read once now, to find any fault, and again in its turn, so that none stays in memory."""
+        """A table of texts is read in its turn, so that none stays in memory. To guess the language, also now."""
+        notes: list[str] = []
         try:
-            parts = filter(len, read_parts(source, self.intake.encoding, self.notes.append))
+            parts = filter(len, read_parts(source, self.intake.encoding, notes.append))
             if (first := next(parts, None)) is None:
                 raise InputError(f"{source.name} has no rows. Check that the table was saved whole.")
             if (text := self._text_column_of(first)) is None:
                 self.tables[_place(source)] = source.name, pl.concat([first, *parts], how="diagonal")
+                self.notes += notes
                 return
-            height = 0
-            for part in chain([first], parts):
-                height += len(part)
-                if self.intake.language is None and text in part.columns:
-                    step = len(part) // _ROWS_SAMPLED + 1
-                    self.excerpts += excerpts(filter(None, map(as_text, part[text].gather_every(step))), step)
+            height = None
+            if self.intake.language is None:
+                height = sum(self._sample(part, text) for part in chain([first], parts))
+                self.notes += notes
         except InputError as error:
-            if len(self.given.sources) == 1:
-                raise
-            self._add_file(Document(text="", problem=str(error)), origin, source.size)
+            self.notes += notes
+            self._add_file(self._faulty(error), origin, source.size)
             return
-        again = read_parts(source, self.intake.encoding, lambda _: None)
-        rows = (row for part in again for row in part.iter_rows(named=True))
-        self.rows.append(by_date(row_items(self._documents(rows, text), origin, source.size / height)))
+        self.rows.append(self._rows(source, origin, text, height))
         self.size += source.size
+
+    def _sample(self, part: pl.DataFrame, text: str) -> int:
+        if text in part.columns:
+            step = len(part) // _ROWS_SAMPLED + 1
+            self.excerpts += excerpts(filter(None, map(as_text, part[text].gather_every(step))), step)
+        return len(part)
+
+    def _rows(self, source: Source, origin: dict[str, Any], text: str, height: int | None) -> Iterator[Item]:
+        """A faulty table gives no row, so it is first read through, unless that has told its `height` already."""
+        held: list[pl.DataFrame] = []
+        if height is None:
+            height, size = 0, 0.0
+            try:
+                for part in read_parts(source, self.intake.encoding, self.notes.append):
+                    height, size = height + len(part), size + part.estimated_size()
+                    held = [*held, part] if size <= _BYTES_HELD else []
+            except InputError as error:
+                yield Item(self._faulty(error), origin, source.size)
+                return
+        parts = held or read_parts(source, self.intake.encoding, lambda _: None)
+        rows = (row for part in parts for row in part.iter_rows(named=True))
+        yield from by_date(row_items(self._documents(rows, text), origin, source.size / height))
+
+    def _faulty(self, error: InputError) -> Document:
+        if len(self.given.sources) == 1:
+            raise error
+        return Document(text="", problem=str(error))
 
     def _text_column_of(self, table: pl.DataFrame) -> str | None:
         # Beside the texts that it describes, a metadata table lacks the column that --text-column names.

@@ -132,7 +132,7 @@ def _marks(
     owners, hashes = group.select("id", "age", "__segment", "__first")[rows], batch.hashes[places]
     # A reprint belongs to its first printing. A lone formula belongs to nobody, so it goes by lot: if the
     # earliest text always had it, later periods would seem to lose it.
-    lots = mix(hashes ^ np.array([zlib.crc32(name.encode()) for name in owners["id"]], np.uint64))
+    lots = mix(hashes ^ np.array([zlib.crc32(name.encode()) for name in group["id"]], np.uint64)[rows])
     return owners.select(
         "__segment",
         "__first",

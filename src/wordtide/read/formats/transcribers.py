@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from wordtide.read.dates import single_spaced
 from wordtide.read.document import Spans, merged
 
 Span = tuple[int, int]
@@ -59,7 +60,7 @@ def _headed_note(text: str, heading: re.Match[str], is_ebook: bool) -> Span:
 def _opening_notes(text: str, is_ebook: bool) -> list[Span]:
     head = PARAGRAPH.finditer(text, 0, OPENING_PARAGRAPHS * LONGEST_NOTE)
     places = [paragraph.span() for paragraph in islice(head, OPENING_PARAGRAPHS)]
-    paragraphs = [" ".join(text[start:end].split()) for start, end in places]
+    paragraphs = [single_spaced(text[start:end]) for start, end in places]
     short = {n: paragraph for n, paragraph in enumerate(paragraphs) if len(paragraph) <= LONGEST_NOTE}
     notes = {n for n, paragraph in short.items() if SURE_NOTE.search(paragraph)} | _bilingual_note(paragraphs)
     if not (notes or is_ebook):
