@@ -103,11 +103,13 @@ def _function_words(bare: Bare) -> pl.DataFrame:
 def _suspects(tokens: Tokens, starts: Integers, language: Language, bare: Bare) -> pl.DataFrame:
     """The passages that have more function words of other languages than of this one, with their codes."""
     listed = _function_words(bare)
-    words = tokens.words.to_frame("word").with_columns(bare(pl.col("word"))).with_row_index("id")
-    members = words.join(listed, on="word").select("id", "code")
+    words, word = tokens.words.to_frame("word").with_row_index("id"), pl.col("word")
+    is_ascii = tokens.words.str.len_bytes() == tokens.words.str.len_chars()
+    others = words.filter(~is_ascii).with_columns(bare(word))
+    members = pl.concat([words.filter(is_ascii), others]).join(listed, on="word").select("id", "code")
     own_words = listed.filter(code=language.code)["word"]
     if own_words.str.contains("[a-z]").sum() > len(own_words) / 2:
-        strange = words.filter(pl.col("word").str.contains(_NOT_LATIN))
+        strange = others.filter(word.str.contains(_NOT_LATIN))
         members = pl.concat([members, strange.select("id", code=pl.lit(_OTHER_SCRIPT))])
     is_own, is_listed = np.zeros((2, len(words)), np.bool_)
     is_own[members.filter(code=language.code)["id"].to_numpy()] = True
