@@ -174,3 +174,14 @@ def test_periods_are_split_by_a_column_whatever_its_case(study):
     sizes = {name: [len(part.documents) for part in parts] for name, parts in groups.periods.items()}
     assert list(sizes.items()) == [("Whig", [2, 1]), ("Tory", [0, 1])]
     assert groups.notes == ["1 of 5 documents have no party, and are left out."]
+
+
+def test_the_decade_groups_texts_as_a_column_would(tmp_path):
+    study = Study(tmp_path / "study")
+    study.add(
+        [("ship " * n + "ahoy", year) for n, year in enumerate([1901, 1909, 1910, None], 1)], as_is=True
+    )
+    counted = study.frequency("ship", period="all", by="Decade").frame
+    assert sorted(counted.select("group", "count").rows()) == [("1900s", 3), ("1910s", 3)]
+    sizes = study.stats(by="decade").frame.select("decade", "documents")
+    assert sizes.rows() == [("1900s", 2), ("1910s", 1), (None, 1)]

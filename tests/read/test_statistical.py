@@ -11,6 +11,7 @@ from wordtide import Study
 from wordtide.errors import InputError
 from wordtide.read.sources import find_sources
 from wordtide.read.tables import is_table, read_table
+from wordtide.read.unpacking import zstd
 
 pyreadstat = pytest.importorskip("pyreadstat")
 pytest.importorskip("rdata")
@@ -121,3 +122,10 @@ def test_what_is_no_single_table_is_refused_by_name(tmp_path, data, cause):
     (tmp_path / "saved").write_bytes(data)
     with pytest.raises(InputError, match=cause):
         read(tmp_path / "saved")
+
+
+@pytest.mark.parametrize("ending", ["zst", "zstd"])
+def test_a_packed_table_is_known_under_either_ending(tmp_path, ending):
+    pd.DataFrame({"text": TEXTS}).to_stata(tmp_path / "t.dta", write_index=False, version=118)
+    (path := tmp_path / f"t.dta.{ending}").write_bytes(zstd.compress((tmp_path / "t.dta").read_bytes()))
+    assert is_table(*find_sources([path]))

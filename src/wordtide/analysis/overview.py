@@ -7,7 +7,7 @@ import polars as pl
 from wordtide.analysis.units import unit_names
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Chosen, Periods, scope_of
-from wordtide.corpus.selection import find_column, remarks, select
+from wordtide.corpus.selection import DECADE, grouping, remarks, select
 from wordtide.facts import Answer, Caution, Note
 
 _EXAMPLES_NAMED = 3
@@ -72,7 +72,9 @@ def stats(periods: Periods, by: str, selections: Sequence[Chosen] = ()) -> Answe
             _counted(pl.concat([within.clear().with_columns(period=pl.lit("")), *groups]), ["period"]),
             [scope_of(chosen)],
         )
-    keys = [find_column(catalogue, name.strip()) for name in by.split(",")]
+    groupings = [grouping(catalogue, name.strip()) for name in by.split(",")]
+    keys = [cells.meta.output_name() for cells in groupings]
+    catalogue = catalogue.with_columns(**dict(zip(keys, groupings, strict=True)))
     # A column of the user's may have the name of one that is counted here.
     taken = {
         *_counted(catalogue.clear(), ["id"]).columns[1:],
@@ -84,7 +86,7 @@ def stats(periods: Periods, by: str, selections: Sequence[Chosen] = ()) -> Answe
     table = _counted(catalogue, keys)
     return Answer(
         table.sort(keys, nulls_last=True)
-        if keys[0] in ("year", "source")
+        if keys[0] in ("year", DECADE, "source")
         else table.sort("documents", *keys, descending=[True] + [False] * len(keys)),
         [],
     )

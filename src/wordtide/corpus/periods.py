@@ -13,7 +13,7 @@ from wordtide.corpus.intervals import THIN_TOKENS, Dates
 from wordtide.corpus.selection import (
     columns_named,
     comparable,
-    find_column,
+    grouping,
     remarks,
     require_precision,
     select,
@@ -142,8 +142,8 @@ class Groups(NamedTuple):
 
 def split_by(periods: Sequence[Period], typed: str) -> Groups:
     """As in selections, values that differ only in case are one. Documents without a value are left out."""
-    column = find_column(periods[0].documents, typed)
-    cells = pl.nth(periods[0].documents.get_column_index(column))
+    cells = grouping(periods[0].documents, typed)
+    column = cells.meta.output_name()
     whole = pl.concat(
         period.documents.select("id", "tokens", key=comparable(cells), name=cells.cast(pl.String))
         for period in periods

@@ -17,6 +17,7 @@ from wordtide.corpus.spans import (
 )
 from wordtide.errors import SettingError
 
+DECADE = "decade"
 _CONDITION = re.compile(r"([^=!]+?)\s*(!?=)\s*(.*)", re.DOTALL)
 _SHOWN_VALUES = 12
 _UNITS = {"Y": "year", "M": "month", "D": "day"}
@@ -62,6 +63,14 @@ def find_column(documents: pl.DataFrame, name: str) -> str:
         if column.lower() == name.lower():
             return column
     raise SettingError(f'The documents have no column "{name}". They have: {", ".join(columns)}.')
+
+
+def grouping(documents: pl.DataFrame, name: str) -> pl.Expr:
+    """The values of a column under its own name, or else each document's decade."""
+    if name.lower() == DECADE and DECADE not in map(str.lower, documents.columns):
+        return pl.format("{}s", pl.col("year") // 10 * 10).alias(DECADE)
+    column = find_column(documents, name)
+    return pl.nth(documents.get_column_index(column)).alias(column)
 
 
 def comparable(cells: pl.Expr) -> pl.Expr:

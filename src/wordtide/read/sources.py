@@ -14,17 +14,17 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wordtide.errors import InputError
-from wordtide.read.unpacking import archive_at, explained, open_unpacked, plain_tar, tar_entries
+from wordtide.read.unpacking import PACKED, archive_at, explained, open_unpacked, plain_tar, tar_entries
 
 EXTENSIONS = (
     r"(?i)(\.(te?xt|md|pdf|epub|docx?|odt|rtf|x?html?|xml|tei|alto|conllu?|vrt|vert|wlp|tcf|ana|warc|wet|fodt|csv|tsv|tab|jsonl?|ndjson"
-    r"|parquet|xls[xmb]?|ods|gz|bz2|xz|zstd?|zip|utf-?8))+$"
+    rf"|parquet|xls[xmb]?|ods|{PACKED}|zip|utf-?8))+$"
 )
 _LITTER = re.compile(
     r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|\$RECYCLE\.BIN|Icon\r|.*(\.part|\.crdownload|~)",
     re.IGNORECASE,
 )
-_TAR = re.compile(r"\.(tar(\.(gz|bz2|xz|zstd?))?|t[gx]z|tbz2?|tzst)$", re.IGNORECASE)
+_TAR = re.compile(rf"\.(tar(\.({PACKED}))?|t[gx]z|tbz2?|tzst)$", re.IGNORECASE)
 _STUDY_MARK = "wordtide.json"
 
 

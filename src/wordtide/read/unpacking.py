@@ -30,6 +30,9 @@ else:
 
 MAX_LAYERS = 3
 """Layers of compression around one file."""
+ENDINGS = ("gz", "bz2", "xz", "zst", "zstd")
+PACKED = "|".join(ENDINGS)
+"""A pattern for the ending of a compressed file's name."""
 MAX_UNPACKED = 2**30
 MAX_RATIO = 200
 

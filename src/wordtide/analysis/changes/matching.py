@@ -12,12 +12,11 @@ from wordtide.analysis.changes.series import apart
 from wordtide.analysis.grouping import numbered
 from wordtide.analysis.units import unit_column, unit_names
 from wordtide.corpus.periods import Period
-from wordtide.corpus.selection import comparable, find_column
+from wordtide.corpus.selection import DECADE, comparable, grouping
 from wordtide.errors import SettingError, some_of
 from wordtide.facts import Caution, Control, Note
 from wordtide.files import digest
 
-DECADE = "decade"
 _FEW_KEPT = 0.25
 _CELL = ("side", "stratum")
 
@@ -68,11 +67,8 @@ def matched(
 
 def _values(documents: pl.DataFrame, typed: str) -> tuple[str, pl.Series]:
     """A column's name and its values, regardless of case. Having none is a value too."""
-    if typed.lower() == DECADE and DECADE not in map(str.lower, documents.columns):
-        name, cells = DECADE, pl.format("{}s", pl.col("year") // 10 * 10)
-    else:
-        name = find_column(documents, typed)
-        cells = pl.nth(documents.get_column_index(name))
+    cells = grouping(documents, typed)
+    name = cells.meta.output_name()
     values = documents.select(comparable(cells)).to_series()
     if (values == "").all():
         raise SettingError(

@@ -11,10 +11,11 @@ from wordtide.read.formats import alto, page
 from wordtide.read.formats.header import edition_apart, filled, person, year_in
 from wordtide.read.formats.markup import Element, local, tree, words_of
 from wordtide.read.sources import Source
+from wordtide.read.unpacking import ENDINGS
 from wordtide.settings import Intake
 
 PAGE_READERS = {"alto": alto.text_of, "PcGts": page.text_of}
-PACKED = ("", ".gz", ".bz2", ".xz", ".zst")
+PACKED = ("", *(f".{ending}" for ending in ENDINGS))
 ROLES = {"author": {"aut", "author", "cre"}, "translator": {"trl", "translator"}}
 EDITOR = {"edt", "editor"}
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, lru_cache, partial
 
 from wordtide.read.document import Document
 from wordtide.read.formats.header import edition_apart, filled, person, year_in
@@ -22,21 +23,38 @@ SOURCES = ("{*}bibl", "{*}biblStruct", "{*}biblFull")
 ASIDES = ("author", "editor", "person", "note", "respStmt", "provenance", "acquisition")
 
 
-def described(headers: Sequence[Element], tei: Element) -> Document:
+class _Header:
+    """What a header says, whichever text asks. That of a corpus is `shared`, and read once for them all."""
+
+    def __init__(self, element: Element, *, shared: bool) -> None:
+        self.metadata = _metadata(element)
+        # A corpus's list of authors does not say who wrote which text.
+        self.lists_authors = shared and len(set(map(words_of, element.iter("{*}author")))) > 1
+        self.dates = cache(partial(_dates, element, shared=shared))
+
+
+_shared_header = lru_cache(8)(partial(_Header, shared=True))
+
+
+def described(elements: Sequence[Element], tei: Element) -> Document:
     """A document without text. The text's own header comes first, and those of its corpus fill the gaps."""
+    headers = [
+        _Header(element, shared=False) if tei in (element, element.getparent()) else _shared_header(element)
+        for element in elements
+    ] or [_Header(tei.makeelement("teiHeader"), shared=False)]
     metadata: dict[str, object] = {}
     for header in headers:
         people = [role for role in ("author", "translator") if role in metadata]
-        if _is_shared(header, tei) and len(set(map(words_of, header.iter("{*}author")))) > 1:
-            people.append("author")  # A corpus's list of authors does not say who wrote which text.
-        metadata = {k: v for k, v in _metadata(header).items() if k.split("_")[0] not in people} | metadata
+        if header.lists_authors:
+            people.append("author")
+        metadata = {k: v for k, v in header.metadata.items() if k.split("_")[0] not in people} | metadata
     document = Document(text="", metadata=metadata)
     title_page = [date for date in tei.iterfind("{*}text/{*}front//{*}docDate") if not _is_aside(date)]
-    for header in headers or [tei.makeelement("teiHeader")]:
+    for header in headers:
         for path in OWN_DATES:
-            if date := _earliest(_dates(header, path, tei)):
+            if date := _earliest(header.dates(path)):
                 return replace(document, date=date)
-        printed = _dates(header, ".//{*}sourceDesc//{*}date", tei)
+        printed = header.dates(".//{*}sourceDesc//{*}date")
         if date := _earliest([date for date in printed if not _is_edition(date, tei)]):
             return replace(document, date=date)
         if date := _earliest(printed):
@@ -46,14 +64,10 @@ def described(headers: Sequence[Element], tei: Element) -> Document:
     return document
 
 
-def _is_shared(header: Element, tei: Element) -> bool:
-    return header is not tei and header.getparent() is not tei
-
-
-def _dates(header: Element, path: str, tei: Element) -> list[Element]:
+def _dates(header: Element, path: str, *, shared: bool) -> list[Element]:
     """A corpus's header dates a text only if it gives one date, rather than one for each of its sources."""
     dates = [date for date in header.iterfind(path) if not _is_aside(date)]
-    return [] if _is_shared(header, tei) and len(set(map(written, dates))) > 1 else dates
+    return [] if shared and len(set(map(written, dates))) > 1 else dates
 
 
 def _earliest(dates: list[Element]) -> str | None:

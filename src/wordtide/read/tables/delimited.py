@@ -17,8 +17,6 @@ from wordtide.read.tables.headers import Rows, check_header, filled_rows, framed
 SEPARATORS = "\t;,|"
 _SAMPLE_SIZE = 1 << 18
 _WHOLLY_QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
-_KEPT_AS_TEXT = r"""^'([=+@-])|^="([^"]*)"$"""
-"""The two ways to keep a spreadsheet from running or converting a cell. They are no part of its value."""
 _Reading = Callable[[Iterable[str], str], Iterator[list[str]]]
 
 
@@ -32,7 +30,12 @@ def parts(text: TextIO, name: str, size: int) -> Iterator[pl.DataFrame]:
         if number == 1:
             check_header([header, *body], name)
         number += len(body)
-        yield framed(header, body).select(pl.all().str.replace(_KEPT_AS_TEXT, "${1}${2}"))
+        yield framed(header, body).select(unguarded(pl.all()))
+
+
+def unguarded(cells: pl.Expr) -> pl.Expr:
+    """Without either of the signs that keep a spreadsheet from running or converting a cell."""
+    return cells.str.replace(r"""^'([=+@-])|^="([^"]*)"$""", "${1}${2}")
 
 
 def split_rows(text: TextIO, name: str, separators: str, size: int) -> tuple[Iterator[Rows], str]:

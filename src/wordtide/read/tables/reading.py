@@ -12,13 +12,12 @@ from wordtide.read.decoding import as_ascii, decoded
 from wordtide.read.sources import Source
 from wordtide.read.tables import delimited, json_records, parquet, r_data, statistical, workbook
 from wordtide.read.tables.headers import distinct_names
+from wordtide.read.unpacking import PACKED
 
 PART_SIZE = 4 << 20
 """Characters in a part of a table. Memory use follows this, and not the size of the table."""
-_TABLE_NAME = re.compile(
-    r"\.(csv|tsv|tab|jsonl?|ndjson|parquet|xls[xmb]?|ods)(\.(txt|gz|bz2|xz|zstd?))*$", re.I
-)
-_SAVED_BY_PROGRAM = re.compile(r"\.(dta|z?sav|por|sas7bdat|xpt|rds|rda|rdata)(\.(gz|bz2|xz|zst))?$", re.I)
+_TABLE_NAME = re.compile(rf"\.(csv|tsv|tab|jsonl?|ndjson|parquet|xls[xmb]?|ods)(\.(txt|{PACKED}))*$", re.I)
+_SAVED_BY_PROGRAM = re.compile(rf"\.(dta|z?sav|por|sas7bdat|xpt|rds|rda|rdata)(\.({PACKED}))?$", re.I)
 """Texts have such endings too, as in speech.por for Portuguese, so here the content decides."""
 _MARKUP = re.compile(rb"<(!doctype|\?xml|html|table)\b", re.I)
 _START_BYTES = 1 << 14
