@@ -119,9 +119,8 @@ def _size(samples: Samples, removed_noise: Floats, narrow: float, method: Method
     # The mean squared length of the two, put so that its noise does not go with that of the distance.
     balance = moves.totals.prod(0) / moves.totals.sum(0) ** 2
     length = np.maximum(moves.pooled, 0) + balance * np.maximum(distance, 0)
-    cosines = np.clip(
-        distance / (2 * (length + method.faint) + method.steadying * (1 / counts).sum(0)), -1, 1
-    )
+    divisor = 2 * (length + method.faint) + method.steadying * (1 / counts).sum(0)
+    cosines = np.clip(distance / divisor, -1, 1)
     cosine, without = cosines[:, 0], cosines[:, 1:]
     deviations = (without - (without * moves.member).sum(2, keepdims=True) / counts) * moves.member
     pulls = (deviations * np.sqrt((counts - 1) / counts)).sum(0)
@@ -129,6 +128,8 @@ def _size(samples: Samples, removed_noise: Floats, narrow: float, method: Method
     fewest = counts.min(0)[:, 0]
     # A distance that is pinned at a bound does not vary, yet rests on few units.
     margin = special.stdtrit(fewest - 1, 0.975) * np.maximum(error, (np.abs(cosine) == 1) / fewest)
+    shift = moves.sums[1] / moves.totals[1] - moves.sums[0] / moves.totals[0]
+    below, above = _reach(cosine, (np.vecdot(shift, shift) - moves.distance[:, 0]) / divisor[:, 0], margin)
 
     def discounted(offset: Floats) -> Floats:
         common = length[:, 0] * (1 - offset) - np.maximum(distance[:, 0], 0) / 2
@@ -139,6 +140,20 @@ def _size(samples: Samples, removed_noise: Floats, narrow: float, method: Method
         "cosine": cosine,
         "pull": pulls,
         "score": score,
-        "low": np.minimum(discounted(-margin), score),
-        "high": np.maximum(discounted(margin), score),
+        "low": np.minimum(discounted(-below), score),
+        "high": np.maximum(discounted(above), score),
     }
+
+
+def _reach(distance: Floats, noise: Floats, margin: Floats) -> tuple[Floats, Floats]:
+    """How far an interval reaches below and above a squared distance from which this much `noise` was taken.
+
+    As in a noncentral chi-square, the variance goes with noise / 2 + the true distance, though the jackknife's goes
+    with noise + the distance seen. As in Wilson's interval, each end is judged by the variance that it would have.
+    """
+    noise = np.maximum(noise, 1e-9)
+    slope = margin**2 / np.maximum(noise + distance, noise / 2)
+    root = np.sqrt(slope**2 / 4 + slope * np.maximum(distance + noise / 2, 0))
+    unchanged = np.sqrt(slope * noise / 2)
+    below = np.where(distance > unchanged, root - slope / 2, unchanged)
+    return below, np.where(-distance < unchanged, root + slope / 2, unchanged)
