@@ -50,7 +50,7 @@ def test_with_nothing_to_find_nothing_is_found_and_scores_are_unbiased(sizes):
     assert sum(table["q"].min() <= 0.05 for table, _ in results) <= 1
     assert "none changed" in " ".join(map(str, results[0][1]))
     assert abs(table["score"].mean()) < 0.01
-    assert ((table["low"] <= 0) & (table["high"] >= 0)).mean() >= 0.93
+    assert 0.93 <= ((table["low"] <= 0) & (table["high"] >= 0)).mean() <= 0.99
 
 
 def test_the_drift_of_all_words_is_not_a_finding():

@@ -61,6 +61,9 @@ class Method:
     """A finding's score is at least `trifle`, and its plain cosine distance at least this."""
     least_distance: float = 0.012
     """The least squared move in the test's own view. A very common word's tiny move is sure, and large for it."""
+    wording_in_order: float = 0.25
+    uses_in_order: float = 0.05
+    """Beside the cosine distance, these weigh the test's own move and the log of the uses in the order of findings."""
 
     variation: float = 0.4
     """Drift differs from word to word. Its standard deviation is taken as this share of its typical size."""

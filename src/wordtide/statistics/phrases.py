@@ -44,16 +44,19 @@ def leading_phrase(
     """
     best, widest = None, 0.0
     for shape in _SHAPES:
-        words = around[:, REACH + np.array(shape)].astype(np.int64)
-        _, first, kind = np.unique(words[:, 0] * (len(is_content) + 1) + words[:, -1], True, True)
-        shares = np.stack([np.bincount(kind, weights * (sides == side)) for side in (0, 1)])
-        is_idiom = (shares.max(0) >= _IDIOM_SHARE) & (len(shape) > 1)
-        valid = (words[first] >= 0).all(1) & (is_content[words[first]].any(1) | is_idiom)
-        valid &= np.bincount(kind, sides == shares.argmax(0)[kind]) >= FEWEST_USES
+        first, last = (around[:, REACH + offset].astype(np.int64) for offset in (shape[0], shape[-1]))
+        codes = np.where(np.minimum(first, last) >= 0, first * len(is_content) + last, -1)
+        kinds, kind = np.unique(codes, return_inverse=True)
+        cells = 2 * kind + sides
+        shares, counts = (np.bincount(cells, own, 2 * len(kinds)).reshape(-1, 2).T for own in (weights, None))
+        is_idiom = (np.maximum(*shares) >= _IDIOM_SHARE) & (len(shape) > 1)
+        valid = is_content[kinds // len(is_content)] | is_content[kinds % len(is_content)] | is_idiom
+        valid &= kinds >= 0
+        valid &= np.where(shares[1] > shares[0], counts[1], counts[0]) >= FEWEST_USES
         gaps = np.abs(shares[1] - shares[0]) * valid
         if len(gaps) and gaps.max() > widest:
             widest = gaps.max()
-            best = kind == gaps.argmax(), int(shares[:, gaps.argmax()].argmax())
+            best = codes == kinds[gaps.argmax()], int(shares[:, gaps.argmax()].argmax())
     if best is None:
         return None
     uses, side = best

@@ -11,7 +11,7 @@ _VERY_COMMON = 0.0002
 
 
 def in_order(table: pl.DataFrame, method: Method) -> pl.DataFrame:
-    """Findings go by size, which an encoder's reading agrees with far better than with certainty.
+    """Findings go by `_promise`, which agrees with a reading of their sentences far better than certainty does.
 
     The other words go by certainty, to show which came closest. Those whose move is a trifle come last, and so do
     very common ones whose move is not sizeable.
@@ -20,9 +20,16 @@ def in_order(table: pl.DataFrame, method: Method) -> pl.DataFrame:
     is_trifle = (pl.col("score") < method.trifle) | (
         ~is_sizeable(method) & (uses >= _VERY_COMMON * uses.sum())
     )
-    size = (pl.when("changed").then(-pl.col(column)) for column in ("score", "low"))
-    table = table.sort(head_number(), *size, is_trifle, "tested_p", -pl.col("excess"), "id")
+    promise = pl.when("changed").then(-_promise(method))
+    table = table.sort(head_number(), promise, is_trifle, "tested_p", -pl.col("excess"), "id")
     return table[sorted(range(len(table)), key=_leaders(table).__getitem__)]
+
+
+def _promise(method: Method) -> pl.Expr:
+    """A new sense changes both the subject and the wording. A common word's move is more often one of style."""
+    wording = pl.col("distance").arr.first() / pl.col("strength")
+    uses = pl.min_horizontal("count_from", "count_to").clip(1)
+    return pl.col("cosine") + method.wording_in_order * wording - method.uses_in_order * uses.log()
 
 
 def _leaders(table: pl.DataFrame) -> list[int]:
