@@ -191,3 +191,10 @@ def test_authors_with_subjects_of_their_own_hardly_bias_the_score():
         size, runs = ChangeSize(series, vectors, series.units()), every_use(series)
         means.append(size.sizes(runs, discounted=False)["score"].mean())
     assert abs(np.mean(means)) < 0.06
+
+
+def test_sparing_the_size_of_hopeless_words_changes_no_finding():
+    evidence = invent((40, 40), drift=0.3).merged("a_0", "b_0").evidence()
+    whole, quick = (scan(*evidence, only_findings=only).table for only in (False, True))
+    assert flagged(whole) and quick.filter("changed").equals(whole.filter("changed"))
+    assert quick["score"].count() < whole["score"].count()

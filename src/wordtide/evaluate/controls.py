@@ -55,7 +55,7 @@ def check(
     with task("Checking", splits + PLANTINGS + 1) as advance:
 
         def changed(trial: Series) -> list[str]:
-            table, _ = quiet.run(scan, trial, vectors, families=families, mapper=mapper)
+            table, _ = quiet.run(scan, trial, vectors, families=families, only_findings=True, mapper=mapper)
             advance(1)
             return table.filter("changed")["word"].to_list()
 

@@ -42,9 +42,19 @@ class Measures:
     """Its jobs share its arrays. Each takes word ids, and gives tables whose `id` is one of them."""
 
     def __init__(
-        self, text: DatedText, vectors: Vectors, units: Units, words: Integers | None = None
+        self,
+        text: DatedText,
+        vectors: Vectors,
+        units: Units,
+        words: Integers | None = None,
+        *,
+        largest_p: float = 1,
     ) -> None:
-        """With `words`, only those can be measured, and each one's id is its place among them."""
+        """With `words`, only those can be measured, and each one's id is its place among them.
+
+        A word whose sampling p is above `largest_p` is given no size.
+        """
+        self.largest_p = largest_p
         self.text, self.index = text, Index.of(text, units, words)
         self._test, self._size = ChangeTest(text, vectors), ChangeSize(text, vectors, units)
         self._periods = len(text.labels)
@@ -86,9 +96,9 @@ class Measures:
         firsts = originals(read, method)
         uncopied = read.without(are_copies(firsts))
         turns = best_cuts(self._test, uncopied, self._periods, most_units)
-        table = turns.join(
-            self._size.sizes(sides_of(turns, uncopied), most_units), on="id", maintain_order="left"
-        )
+        sized = turns.filter((pl.col("chance") * pl.col("tries")).clip(0, 1) <= self.largest_p)
+        sizes = self._size.sizes(sides_of(sized, uncopied), most_units)
+        table = turns.join(sizes, on="id", how="left", maintain_order="left")
         return _with_ids(_with_copied(_counted(table, listing), read, firsts), words)
 
     def counted(self, table: pl.DataFrame) -> pl.DataFrame:

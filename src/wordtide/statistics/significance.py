@@ -18,7 +18,7 @@ from wordtide.statistics.units import unit_weight
 from wordtide.statistics.uses import Runs
 
 BATCH_ROWS = 8192
-_TESTS = {"distance": pl.Array(pl.Float64, 2)}
+_TESTS = {"chance": pl.Float64, "distance": pl.Array(pl.Float64, 2), "strength": pl.Float64}
 
 Columns = dict[str, NDArray[np.number]]
 

@@ -45,7 +45,7 @@ class ChangeSize:
             pulls.append(
                 {"id": rows.word[live], "unit": rows.unit[live], "pull": parts[-1].pop("pull")[live]}
             )
-        return tabulate(parts, dict.fromkeys(["score", "low", "high", "cosine"], pl.Float64)), tabulate(
+        return tabulate(parts, dict.fromkeys(["cosine", "score", "low", "high"], pl.Float64)), tabulate(
             pulls, dict.fromkeys(["unit", "pull"], pl.Float64)
         )
 

@@ -38,23 +38,26 @@ def scan(
     *,
     families: Families | None = None,
     new_and_lost: bool = True,
+    only_findings: bool = False,
     mapper: Mapper = map,
 ) -> Answer:
     """Score every word where its series turned most. `mapper` runs the jobs, and changes no result.
 
     Scored words of all kinds come first, in the order of `in_order`; then new and lost words. Without
     `new_and_lost`, those are scored like any other where they have enough uses. With more than two periods,
-    `turned` is the label of the first one after the cut, and null where there is no finding.
+    `turned` is the label of the first one after the cut, and null where there is no finding. With `only_findings`,
+    no time is spent on the size of words that chance accounts for.
     """
     units = series.units()
+    measured = partial(Measures, vectors=vectors, units=units, largest_p=LEVEL if only_findings else 1)
     kinds, notes = word_kinds(series.stream, series.language)
-    measures = Measures(series, vectors, units)
+    measures = measured(series)
     came = NewAndLost.of(series, measures, kinds, mapper)
     arrivals = _with_true_counts(came.table.filter(new_and_lost), series)
 
     if (alike := rewritten(series, came.rewrites)) is not series:
         del measures  # Its index is as large as the text.
-        measures = Measures(alike, vectors, units)
+        measures = measured(alike)
     scored = _judged(alike, measures, came, kinds, arrivals, mapper)
     if families:
         together = _judged(alike, measures.across(families), came, kinds, arrivals, mapper)
