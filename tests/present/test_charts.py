@@ -188,6 +188,14 @@ def test_groups_are_not_joined_by_a_line(mice):
     assert (widths(["side=left", "side=right"]), widths(["1900s", "1910s"])) == ({"0"}, {"1.6"})
 
 
+@pytest.mark.parametrize(
+    ("kind", "column"), [("frequency", "period"), ("collocates", "collocate"), ("stats", "author")]
+)
+def test_a_very_long_label_is_cut_short(kind, column):
+    long = FRAMES[kind].with_columns(pl.format("party={} {}", column, pl.lit("long " * 40)).alias(column))
+    assert any(text.startswith("party=") and text.endswith("…") for text in texts(drawn(kind, long)))
+
+
 def test_links_stay_relative():
     picture = drawn("frequency", series().with_columns(pl.lit("/word?w=a&p=b").alias(LINK)))
     assert {link.get("href") for link in picture.iter(f"{SVG}a")} == {"/word?w=a&p=b"}

@@ -65,8 +65,9 @@ def _panel(rows: pl.DataFrame, scale: Spec, width: int, margin: int) -> Spec:
         {"field": "trend", "scale": {"domain": [*_LOOKS], "range": looks}, "legend": None}
         for looks in map(list, zip(*_LOOKS.values(), strict=True))
     )
-    names = {"labelLimit": margin, "minExtent": margin, "labelFontSize": style.FONT_SIZE}
-    y = {"field": "collocate", "title": None, "scale": {"domain": distinct(rows["collocate"])}, "axis": names}
+    names = distinct(rows["collocate"])
+    axis = {"minExtent": margin, "labelFontSize": style.FONT_SIZE} | style.label_limit(names, margin)
+    y = {"field": "collocate", "title": None, "scale": {"domain": names}, "axis": axis}
     dots = layer("point", {"filled": True, "opacity": 1, "size": 56}, x=x, color=colour, shape=shape)
     return {
         "title": title(rows["heading"][0], "", width + margin)

@@ -32,7 +32,12 @@ def stats(frame: pl.DataFrame, width: int) -> Spec:
     rows = rows.head(_MOST_GROUPS)
     names = distinct(rows["period"])
     margin = int(min(max(map(style.text_width, names)), width * 0.4))
-    y = {"field": "period", "title": None, "scale": {"domain": names}, "axis": {"labelLimit": margin}}
+    y = {
+        "field": "period",
+        "title": None,
+        "scale": {"domain": names},
+        "axis": style.label_limit(names, margin),
+    }
     return _bars(rows, title(heading, key, width), width, y=y) | {
         "width": width - margin - 20,
         "height": {"step": 20},

@@ -58,11 +58,13 @@ MOST_SERIES = len(SERIES_COLOURS)
 FONT_SIZE = 12
 AXIS_WIDTH = 56
 _MOST_CAPTION_LINES = 8
+_WIDEST_LABEL = 180
 _LETTER_WIDTH = 0.56 * FONT_SIZE
 _GUIDE = {
     "labelColor": INK,
     "titleColor": MUTED,
     "labelFontSize": FONT_SIZE - 1,
+    "labelLimit": 0,
     "titleFontSize": FONT_SIZE - 1,
     "titleFontWeight": "normal",
 }
@@ -84,7 +86,7 @@ CONFIG: Spec = {
     },
     "axis": _GUIDE | {"domainColor": FAINT, "tickColor": FAINT, "gridColor": GRID, "titlePadding": 8},
     "axisY": {"domain": False, "ticks": False, "labelPadding": 6},
-    "legend": _GUIDE | {"orient": "bottom", "labelLimit": 0, "title": None, "offset": 10},
+    "legend": _GUIDE | {"orient": "bottom", "title": None, "offset": 10},
     "text": {"color": INK, "fontSize": FONT_SIZE},
     "mark": {"aria": False},
 }
@@ -93,6 +95,11 @@ CONFIG: Spec = {
 def text_width(text: str) -> float:
     """Chinese and Japanese characters and emoji are square."""
     return sum(FONT_SIZE if east_asian_width(letter) in "WF" else _LETTER_WIDTH for letter in text)
+
+
+def label_limit(labels: Sequence[str], room: int) -> Spec:
+    """Cut labels short only if one needs it: under a limit, the renderer takes twice as long to measure them."""
+    return {"labelLimit": room} if max(map(text_width, labels), default=0) > room else {}
 
 
 def title(text: str, key: str, width: int) -> Spec:
@@ -143,7 +150,7 @@ def pixels(field: str) -> Spec:
 
 def period_axis(periods: Sequence[str], width: int, scale: str = "point", years_apart: int = 1) -> Spec:
     """Periods in the given order, with as many level labels as fit."""
-    axis: Spec = {"labelAngle": 0}
+    axis: Spec = {"labelAngle": 0} | label_limit(periods, _WIDEST_LABEL)
     shown = list(periods)
     if _crowding(shown, width) > 1 and all(re.fullmatch(r"\d+-\d+", label) for label in periods):
         shown = [label.split("-")[0] + "–" for label in periods]
