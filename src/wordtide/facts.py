@@ -67,6 +67,8 @@ class Unit(Fact):
     """How many there are on each of two sides, or in all of a longer series. For blocks, the documents."""
     block_tokens: int | None = None
     caveat: str = ""
+    remedy: str = ""
+    """For pages, where the caveat is a warning of its own."""
     is_independent: bool = True
     """False where the units are known to resemble each other, so that q is too hopeful."""
 

@@ -48,6 +48,11 @@ def test_many_periods_are_sampled_until_all_are_asked_for(site):
     assert page(urljoin(site, address.replace("/view/", "/part/"))).xpath("//th/text()") == decades
 
 
+def test_collocates_say_that_they_show_only_some_periods(site):
+    decades = [f"{decade}s" for decade in range(1900, 2000, 10)]
+    assert "6 of the 10 periods are shown" in said(page(f"{site}/part/collocates", w="mouse", p=decades))
+
+
 def test_changes_sort_filter_and_page(site):
     def listed(**fields):
         return page(f"{site}/part/changes", **fields).xpath("//tbody//th//a/text()")

@@ -19,6 +19,7 @@ BROWSERS = {
         "channel": "moz-firefox",
         "firefox_user_prefs": {
             "network.dns.disabled": True,
+            "dom.ipc.processPrelaunch.enabled": False,
             # Firefox cannot be told to turn one tab dark.
             "layout.css.prefers-color-scheme.content-override": 0,
         },
@@ -189,6 +190,12 @@ def test_the_keyboard_walks_along_a_chart_and_a_rare_phrase_has_no_empty_panels(
     for key in ("Tab", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("h2")).to_have_text("Concordance, 1910-1919")
+
+
+def test_a_comparison_that_cannot_be_made_says_why_once(page, site):
+    page.goto(f"{site}/?p=1700s&p=1950s")
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    expect(page.locator(".problem:visible", has_text="1700s")).to_have_count(1)
 
 
 def test_a_long_author_leaves_the_year_and_the_link_in_sight(page, awkward_site):

@@ -160,4 +160,4 @@ def test_a_lopsided_warning_leads_to_a_control_that_every_page_and_the_report_ke
 def test_the_rate_of_false_alarms_is_not_promised_where_texts_depend_on_each_other(site):
     sound, hopeful = (said(page(f"{site}/part/summary", p=pair)) for pair in ([], ["1900-1903", "1950-1953"]))
     assert ("5% of them" in sound, "5% of them" in hopeful) == (True, False)
-    assert "q is too hopeful" in hopeful
+    assert "q is too hopeful. What to do: Add more texts." in hopeful

@@ -196,6 +196,16 @@ def test_a_very_long_label_is_cut_short(kind, column):
     assert any(text.startswith("party=") and text.endswith("…") for text in texts(drawn(kind, long)))
 
 
+def test_sizes_far_below_zero_are_counted_and_take_no_room():
+    scores = [*np.linspace(1, 0, 30), -0.1, -0.8, -0.9]
+    words = pl.DataFrame(
+        {"word": [f"w{at}" for at in range(33)], "score": scores, "count_from": 9, "count_to": 9}
+    )
+    shown = texts(drawn("size-frequency", words))
+    assert "2 more below the axis" in " ".join(shown)
+    assert [text for text in shown if text.startswith("−")] == ["−0.2"]
+
+
 def test_links_stay_relative():
     picture = drawn("frequency", series().with_columns(pl.lit("/word?w=a&p=b").alias(LINK)))
     assert {link.get("href") for link in picture.iter(f"{SVG}a")} == {"/word?w=a&p=b"}

@@ -23,6 +23,7 @@ FEWEST_DOCUMENTS = 5
 BLOCKS_A_SIDE = 30
 BLOCK_TOKENS = (50, 5000)
 _SOME_UNNAMED = 0.2
+_NAME_AUTHORS = 'Name the authors in the column "author" of a table, and give that to add as --metadata.'
 _RESEMBLE = "resemble their neighbours, so q is too hopeful"
 
 
@@ -65,9 +66,11 @@ def choose_units(
         best = np.minimum(before, after).argmax()
         return int(before[best]), int(after[best])
 
-    def by(name: str, units: Integers, caveat: str = "", *, is_independent: bool = True) -> Units:
+    def by(
+        name: str, units: Integers, caveat: str = "", remedy: str = "", *, is_independent: bool = True
+    ) -> Units:
         counts = tally(units) if len(text) == 2 else (len(np.unique(units)),)
-        note = Unit(name=name, counts=counts, caveat=caveat, is_independent=is_independent)
+        note = Unit(name=name, counts=counts, caveat=caveat, remedy=remedy, is_independent=is_independent)
         return Units(name=name, of_document=units, note=note)
 
     if column is not None:
@@ -80,9 +83,9 @@ def choose_units(
         name = "document" if column == "id" else column
         if units.max() + 1 == len(units) and grouping():
             return by(name, units, f"These {_RESEMBLE}. Leave --unit out.", is_independent=False)
-        return by(
-            name, units, "" if _enough(tally(units), FEWEST_UNITS) else "So few can hardly prove a change."
-        )
+        if _enough(tally(units), FEWEST_UNITS):
+            return by(name, units)
+        return by(name, units, "So few can hardly prove a change.", "Give --unit a column with more values.")
 
     names = author_keys(documents.get_column("author", default=pl.Series([None] * len(own))))
     unnamed = names.is_null().to_numpy()
@@ -92,6 +95,7 @@ def choose_units(
         if _enough(tally(authors := numbered(pl.Series(authors))), FEWEST_UNITS):
             return by("author", authors)
     cause = "No authors are known" if unnamed.all() else "There are too few authors"
+    remedy = _NAME_AUTHORS if unnamed.all() else "Add texts by more authors."
     if (groups := grouping()) and _enough(tally(groups.of_document), FEWEST_UNITS):
         caveat = f"{cause}, and documents that share it resemble each other, as if cut from one text."
         if groups.column is None:
@@ -101,16 +105,23 @@ def choose_units(
                 f" Even these runs {_RESEMBLE}. Add a column that names each source, and give it as --unit."
             )
         name = groups.column or "run of documents"
-        return by(name, groups.of_document, caveat, is_independent=groups.is_independent)
+        return by(name, groups.of_document, caveat, remedy, is_independent=groups.is_independent)
     if _enough(tally(own), FEWEST_DOCUMENTS):
         caveat = f"{cause}, so the habits of a prolific author can pass for a change."
-        return by("document", own, caveat, is_independent=not groups)
+        return by("document", own, caveat, remedy, is_independent=not groups)
     block = int(np.clip(text[text > 0].min() / BLOCKS_A_SIDE, *BLOCK_TOKENS))
     caveat = (
         "Blocks of one text resemble each other, so a finding shows that these texts differ, not that the "
         "language changed, and q is too hopeful."
     )
-    note = Unit(name="block", counts=tally(own), block_tokens=block, caveat=caveat, is_independent=False)
+    note = Unit(
+        name="block",
+        counts=tally(own),
+        block_tokens=block,
+        caveat=caveat,
+        remedy="Add more texts.",
+        is_independent=False,
+    )
     return Units(name="block", of_document=own, block_tokens=block, note=note)
 
 

@@ -155,7 +155,10 @@ def _axis(study: Study, query: Address) -> Answer:
 def _collocates(study: Study, query: Address) -> Answer:
     term = _term(study, query)
     shown = study.periods(query.p, small=True, using=term, most=_PERIODS_OF_COLLOCATES)
-    return _answer(study.collocates(term, periods=shown))
+    table, notes = _answer(study.collocates(term, periods=shown))
+    if len(shown) < (periods := len(study.periods(query.p, small=True))):
+        notes = [Excerpt(shown=len(shown), of_periods=periods), *notes]
+    return Answer(table, notes)
 
 
 def _sense(study: Study, query: Address) -> Answer:

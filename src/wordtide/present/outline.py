@@ -68,7 +68,7 @@ class Outline:
         unit = fact_in(notes, Unit)
         self.is_q_sound = unit is None or unit.is_independent
         if unit and unit.caveat:
-            self.warnings.insert(0, Caution(unit.caveat))
+            self.warnings.insert(0, Caution(unit.caveat, unit.remedy))
         self.remarks = [
             *(self.scope.remarks if self.scope else ()),
             *written(note for note in notes if not isinstance(note, Caution | Scope | Findings)),

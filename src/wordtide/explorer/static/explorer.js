@@ -45,7 +45,17 @@ function settle(part) {
   part.querySelector("figure a")?.setAttribute("tabindex", 0);
   const problem = part.querySelector(":scope > .problem:only-child");
   if (problem && part.closest(".panels")) leaveOut(part, problem.textContent);
+  else if (problem) sayOnce();
   findPlace();
+}
+
+// Where one cause stops several parts, only the first gives it.
+function sayOnce() {
+  const said = new Set();
+  for (const problem of document.querySelectorAll("[data-source] > .problem:only-child")) {
+    if (said.has(problem.textContent)) (problem.closest("section") ?? problem).hidden = true;
+    said.add(problem.textContent);
+  }
 }
 
 // A panel that can say nothing gives way to one line at the foot of the page.

@@ -109,7 +109,10 @@ def size_against_frequency(frame: pl.DataFrame, width: int) -> Spec:
     inner, height = width - style.AXIS_WIDTH, min(max(width * 3 // 5, 280), 400)
     uses, scores = rows["uses"].to_numpy(), rows["score"].to_numpy()
     least, most = float(uses.min()) / 1.3, float(uses.max()) * 1.6
-    bottom, top = min(float(scores.min()), 0), max(float(scores.max()), 0.01) * 1.08
+    top = max(float(scores.max()), 0.01) * 1.08
+    # Rare words scatter far below zero by chance, and would take half the room. The leaders always show.
+    bottom = min(max(float(scores.min()), -top / 5), float(scores[:_MOST_LABELS].min()), 0)
+    below, rows = int((scores < bottom).sum()), rows.filter(pl.col("score") >= bottom)
     rows = rows.with_columns(
         x=(pl.col("uses") / least).log() / math.log(most / least) * inner,
         y=(top - pl.col("score")) / (top - bottom) * height,
@@ -150,6 +153,8 @@ def size_against_frequency(frame: pl.DataFrame, width: int) -> Spec:
         key += f"Those named head the list. None {_moved(rows)} beyond chance and general drift."
     else:
         key += "Those named head the list."
+    if below:
+        key += f" Chance puts {below:,} more below the axis."
     return {
         "title": title(f"{size} against frequency", key, width),
         "width": inner,
