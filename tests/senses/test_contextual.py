@@ -12,7 +12,7 @@ from wordtide import Study
 from wordtide.analysis.changes.columns import CUT, NEARLY
 from wordtide.analysis.changes.second_reading import read_again
 from wordtide.analysis.senses import eight_bit
-from wordtide.analysis.senses.contextual import MARKS, WINDOW, ContextualEncoder
+from wordtide.analysis.senses.contextual import CONTEXT, MARKS, NEIGHBOURS, USE, WINDOW, ContextualEncoder
 from wordtide.analysis.senses.encoders import study_model
 from wordtide.analysis.senses.meaning import READINGS, USES_READ, second_reading
 from wordtide.errors import InputError
@@ -68,7 +68,10 @@ def test_batches_give_what_one_sentence_at_a_time_gives(tiny, unrounded):
     for vector, quote in zip(vectors, QUOTES, strict=True):
         states = model(**tokenizer("".join(quote), return_tensors="pt"), output_hidden_states=True)
         first = 1 + len(tokenizer.tokenize(quote[0]))
-        assert vector == pytest.approx(unit(states.hidden_states[4][0, first : first + 2].mean(0)), abs=1e-4)
+        midway, last = (states.hidden_states[layer][0] for layer in (3, 4))
+        use = (midway + last)[first : first + 2].mean(0) / 2 + CONTEXT * last[1:-1].mean(0)
+        assert vector[USE] == pytest.approx(unit(use), abs=1e-4)
+        assert vector[NEIGHBOURS] == pytest.approx(unit(last[first - 1] + last[first + 2]), abs=1e-4)
 
 
 @pytest.mark.skipif(not eight_bit.is_fast(), reason="needs an x86 processor")
@@ -87,7 +90,7 @@ def test_eight_bits_keep_small_dimensions_beside_a_huge_one():
 
 def test_the_word_is_found_in_a_sentence_longer_than_the_model_reads(tiny):
     long, short = [("the cat " * n, "mouse", " the cat" * n) for n in (5000, WINDOW // 2)]
-    vectors = ContextualEncoder(tiny[0]).encode([long, short, ("", "mouse", "")])
+    vectors = ContextualEncoder(tiny[0]).encode([long, short, ("", "mouse", "")])[:, USE]
     assert vectors[0] @ vectors[1] == pytest.approx(1, abs=1e-5)
     assert vectors[0] @ vectors[2] < 0.99
 
@@ -95,7 +98,7 @@ def test_the_word_is_found_in_a_sentence_longer_than_the_model_reads(tiny):
 def test_a_model_that_knows_the_marks_gets_them_and_is_read_whole(tmp_path, unrounded):
     folder, tokenizer, model = tiny_model(tmp_path, MARKS)
     states = model(**tokenizer("The <t> mouse </t> ran.", return_tensors="pt")).last_hidden_state
-    vector = ContextualEncoder(folder, "cpu").encode(QUOTES)[0]
+    vector = ContextualEncoder(folder, "cpu").encode(QUOTES)[0, USE]
     assert vector == pytest.approx(unit(states[0].mean(0)), abs=1e-4)
 
 
@@ -129,6 +132,14 @@ def test_a_study_reads_each_use_once(own_mice, tiny, monkeypatch):
     apd = own_mice.changes(words=["mouse"], measure="apd", model=tiny[0])[0]
     monkeypatch.delattr(ContextualEncoder, "encode")
     assert 0 < own_mice.changes(words=["mouse"], measure="prototype", model=tiny[0])[0].score < apd.score
+
+
+def test_the_studys_own_encoder_finds_a_sense_that_the_model_misses(own_mice, tiny, monkeypatch):
+    def blind(_, quotes):
+        return np.random.default_rng(len(quotes[0][0])).normal(size=(len(quotes), 2, 64)).astype(np.float32)
+
+    monkeypatch.setattr(ContextualEncoder, "encode", blind)
+    assert "gained" in own_mice.senses("mouse", model=tiny[0])["trend"]
 
 
 def read(study, words, model, *selections):

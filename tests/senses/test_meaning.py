@@ -31,17 +31,29 @@ def test_meaning_matches_scipy(seed):
     assert meaning(votes(before, after)) == pytest.approx(expected, abs=1e-5)
 
 
+def steady(rng):
+    return votes(uses(rng), uses(rng))
+
+
 def test_a_far_move_is_sense_and_a_near_one_topic():
     rng, elsewhere = np.random.default_rng(0), np.eye(100)[1]
-    far, near = (verdict(votes(uses(rng), uses(rng, size * elsewhere))) for size in (2, 0.4))
+    far, near = (verdict(votes(uses(rng), uses(rng, size * elsewhere)), steady(rng)) for size in (2, 0.4))
     assert (far[2], near[2]) == ("sense", "topic")
     assert max(far[1], near[1]) < 0.01
 
 
+def test_a_word_that_moves_no_further_than_its_neighbours_has_no_new_sense():
+    rng, elsewhere = np.random.default_rng(0), np.eye(100)[1]
+    word, neighbours = (votes(uses(rng), uses(rng, 2 * elsewhere)) for _ in range(2))
+    size, _, differs = verdict(word, neighbours)
+    assert size > 2 * SENSE
+    assert differs == "topic"
+
+
 def test_a_word_of_many_steady_senses_has_no_new_one():
     rng = np.random.default_rng(0)
-    size, _, differs = verdict(votes(*(unit(rng.normal(size=(16, 100))) for _ in range(2))))
-    assert size > SENSE - 0.02
+    size, _, differs = verdict(votes(*(unit(rng.normal(size=(16, 100))) for _ in range(2))), steady(rng))
+    assert size > SENSE
     assert differs == "topic"
 
 
@@ -51,10 +63,11 @@ def test_p_is_valid_when_each_author_has_habits():
     def side():
         return uses(rng, np.repeat(rng.normal(0, 0.08, (8, 100)), 2, axis=0))
 
-    assert np.mean([verdict(votes(side(), side(), 2))[1] <= 0.05 for _ in range(300)]) <= 0.06
+    neighbours = steady(rng)
+    assert np.mean([verdict(votes(side(), side(), 2), neighbours)[1] <= 0.05 for _ in range(300)]) <= 0.06
 
 
-def test_a_use_is_read_as_written_and_in_the_commonest_form():
+def test_a_use_is_read_in_the_commonest_form():
     forms = ["cell", "cells", "Owl"]
     table = {
         "word": ["cell"] * 4 + ["owl"],
@@ -65,7 +78,7 @@ def test_a_use_is_read_as_written_and_in_the_commonest_form():
     vectors = use_vectors(
         lambda quotes: np.eye(3)[[forms.index(q[1]) for q in quotes]], pl.DataFrame(table), 2
     )
-    assert vectors == pytest.approx(unit(np.array([[1, 0, 0]] * 3 + [[1, 1, 0], [0, 0, 1]])))
+    assert vectors.tolist() == [[1, 0, 0]] * 4 + [[0, 0, 1]]
 
 
 def test_one_huge_dimension_does_not_make_unrelated_uses_alike():

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from wordtide.analysis.changes.ranking import USE_MEASURES
 from wordtide.analysis.senses.clustering import induce
-from wordtide.analysis.senses.contextual import ContextualEncoder
+from wordtide.analysis.senses.contextual import USE, ContextualEncoder
 from wordtide.analysis.senses.encoders import CONTEXTUAL_APART, NO_MODEL, standardised, use_vectors
 from wordtide.analysis.senses.meaning import meaning
 from wordtide.analysis.senses.measures import distance, indicators
@@ -116,7 +116,7 @@ def drawn(uses: pl.DataFrame, most: int | None, seed: int) -> pl.DataFrame:
 
 def read_with(encoder: ContextualEncoder, uses: pl.DataFrame, jobs: int | None) -> Matrix:
     """The uses must be grouped by word. All of them together show what is usual."""
-    vectors = use_vectors(encoder.encode, uses, jobs)
+    vectors = use_vectors(encoder.encode, uses, jobs)[:, USE]
     return standardised(vectors, vectors)
 
 

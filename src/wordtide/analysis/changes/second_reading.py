@@ -15,7 +15,7 @@ from wordtide.statistics.twosample import false_discovery
 
 _BECAUSE = {
     "sense": "An encoder finds that {} of its uses differ in meaning, by {}.",
-    "topic": "An encoder finds little change of meaning in {} of its uses, {}: it is said of other things.",
+    "topic": "An encoder finds no new sense in {} of its uses. They differ by {}, mostly in what is spoken of.",
 }
 
 

@@ -1,6 +1,8 @@
 """Giving each use of a word its sense: one that is found, or one that the user has stated."""
 
+import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -55,6 +57,8 @@ def assign(
     `weight` is the number of uses that it stands for, and `source` its author or document.
     """
     inquiry = encoder.inquiry
+    # Senses that are shown by examples need no finding, and a model alone places those best in a small study.
+    encoder = replace(encoder, joined=not stated or any(sense.found for sense in stated))
     placed, _ = with_units(inquiry, inquiry.texts.uses([word]), periods, unit)
     placed = placed.unique(list(USES), keep="first", maintain_order=True)
     every = unskipped(inquiry, placed)
@@ -104,7 +108,10 @@ def _as_stated(
     known = dict(zip(quotes, vectors, strict=True))
     groups = [(number, group) for number, sense in enumerate(stated) for group in sense.groups]
     if unread := sorted({quote for _, group in groups for quote in group} - known.keys()):
-        known.update(zip(unread, encoder.of_quotes(unread), strict=True))
+        # The examples are read in the same form of the word as the uses.
+        form = statistics.mode(sorted(match for _, match, _ in quotes))
+        read = encoder.of_quotes([(left, form, right) for left, _, right in unread])
+        known.update(zip(unread, read, strict=True))
     owners = [number for number, _ in groups]
     examples = [np.stack([known[quote] for quote in group]) for _, group in groups]
     if len(stated) == 1 and not stated[0].found:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordtide.analysis.senses import eight_bit
+from wordtide.analysis.senses.predictor import unit
 from wordtide.errors import InputError, require
 from wordtide.progress import task
 from wordtide.statistics.arrays import Matrix
@@ -22,8 +23,12 @@ MARKS = ("<t>", "</t>")
 """XL-LEXEME was trained with these around the word, and describes it by the mean of the whole sentence."""
 WINDOW, MARKED_WINDOW = 26, 126
 """The most word pieces that are read, with the word as near their middle as its sentence allows."""
-DEPTH = 11 / 12
-"""The layer that is read. Later ones serve the task that the model was trained on, and are not even run."""
+DEPTH, MIDWAY = 11 / 12, 8 / 11
+"""The last layer that is run, and how far up to it the word is also read. Later ones serve the model's training."""
+CONTEXT = 0.75
+"""The weight of the whole window's mean in a use's vector, where the word's own pieces weigh 1."""
+USE, NEIGHBOURS = 0, 1
+"""The two vectors of a quote: of the use, and of the pieces just before and after the word."""
 _LONGEST_PIECE = 30
 _PIECES_IN_A_BATCH = {"cpu": 448, "cuda": 16384, "mps": 4096}
 _LENGTH_STEP = 4
@@ -37,7 +42,7 @@ class _Input(NamedTuple):
     ids: tuple[int, ...]
     first: int
     end: int
-    """The use is described by the mean of the pieces from `first` up to `end`."""
+    """The word's pieces run from `first` up to `end`."""
 
     def padded_length(self) -> int:
         """It depends on this input alone, so that its batch cannot alter even the rounding of its vector."""
@@ -58,7 +63,7 @@ class ContextualEncoder:
         self._turn = threading.Lock()
 
     def encode(self, quotes: Sequence[Quote]) -> Matrix:
-        """A unit vector for each quote, worked out on one core. Repeated sentences are read once."""
+        """Each quote's unit vectors, `USE` and `NEIGHBOURS`, worked out on one core. Repeats are read once."""
         torch = require("torch", extra="contextual")
         vectors: dict[_Input, Matrix] = {}
         threads = torch.get_num_threads()
@@ -148,7 +153,7 @@ class ContextualEncoder:
             stop = min(text[-1] + 1, start + window)
             kept = (*ids[: text[0]], *ids[start:stop], *ids[text[-1] + 1 :])
             shift = start - text[0]
-            inputs.append(_Input(kept, *((0, len(kept)) if self._marked else (first - shift, end - shift))))
+            inputs.append(_Input(kept, first - shift, end - shift))
         return inputs
 
     def _batches(self, inputs: list[_Input]) -> Iterator[list[_Input]]:
@@ -161,10 +166,22 @@ class ContextualEncoder:
     def _read(self, model: Any, batch: list[_Input]) -> Matrix:
         torch = require("torch", extra="contextual")
         ids = np.full((len(batch), batch[0].padded_length()), self._tokenizer.pad_token_id or 0)
-        read, pooled = np.zeros_like(ids), np.zeros(ids.shape, np.float32)
+        read = np.zeros_like(ids)
         for row, given in enumerate(batch):
-            ids[row, : len(given.ids)] = given.ids
-            read[row, : len(given.ids)] = pooled[row, given.first : given.end] = 1
-        pieces, mask, weights = (torch.from_numpy(array).to(self.device) for array in (ids, read, pooled))
-        states = model(input_ids=pieces, attention_mask=mask).last_hidden_state
-        return np.asarray(torch.nn.functional.normalize((weights[:, None] @ states)[:, 0]).cpu())
+            ids[row, : len(given.ids)], read[row, : len(given.ids)] = given.ids, 1
+        pieces, mask = (torch.from_numpy(array).to(self.device) for array in (ids, read))
+        layers = model(input_ids=pieces, attention_mask=mask, output_hidden_states=True).hidden_states
+        last, midway = (layers[at].cpu().numpy() for at in (-1, round(MIDWAY * (len(layers) - 1))))
+        return unit(np.array([self._pooled(*use) for use in zip(batch, last, midway, strict=True)]))
+
+    def _pooled(self, given: _Input, last: Matrix, midway: Matrix) -> tuple[Matrix, Matrix]:
+        last = last[: len(given.ids)]
+        if self._marked:
+            # Such a model spreads the word's sense over the whole sentence, so the neighbours tell nothing else.
+            return last.mean(0), np.zeros_like(last[0])
+        own = slice(given.first, given.end)
+        word = (last[own].mean(0) + midway[own].mean(0)) / 2
+        inside = last[1:-1] if len(last) > 2 else last
+        return word + CONTEXT * inside.mean(0), last.take([given.first - 1, given.end], 0, mode="clip").mean(
+            0
+        )

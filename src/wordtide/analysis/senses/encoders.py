@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
-from wordtide.analysis.senses.contextual import ContextualEncoder, Quote
+from wordtide.analysis.senses.contextual import USE, ContextualEncoder, Quote
 from wordtide.analysis.senses.predictor import APART, Predictor, learn, unit
-from wordtide.analysis.senses.usages import StudyUsages, TypedUsages, unskipped
+from wordtide.analysis.senses.usages import StudyUsages, TypedUsages, Usages, unskipped
 from wordtide.corpus.opening import editing
 from wordtide.corpus.periods import sample
 from wordtide.jobs import Executor
@@ -20,8 +20,10 @@ from wordtide.statistics.arrays import Matrix
 NO_MODEL = "none"
 CONTEXTUAL_APART = 0.25
 """The least cosine distance between the means of two senses, among standardised vectors."""
+JOINED_APART = 0.3
+"""The same, where those are joined with the vectors of the study's own encoder."""
 _TOKENS_LEARNT_FROM = 10_000_000
-_USES_IN_A_JOB = 32
+_USES_IN_A_JOB = 48
 _REFERENCE_WORDS, _COMMONEST, _ORDINARY = 128, 100, 5000
 """The words whose uses show what is usual are drawn from between these ranks of frequency."""
 
@@ -60,24 +62,17 @@ def standardised(vectors: Matrix, reference: Matrix) -> Matrix:
 
 
 def use_vectors(read: Callable[[Sequence[Quote]], Matrix], uses: pl.DataFrame, jobs: int | None) -> Matrix:
-    """A unit vector for each use, worked out on all the cores. `uses` has left, match and right, grouped by word.
+    """What `read` makes of each use, worked out on all the cores. `uses` has left, match and right, grouped by word.
 
-    A vector says much of the word's ending and spelling. So a use is read as it is written and also with the
-    word's commonest form in its place, which costs nothing where the two are the same.
+    A vector says much of the word's ending, spelling and capitals, so its commonest form is put in its place.
     """
 
     def job(part: pl.DataFrame, advance: Advance) -> Matrix:
-        quotes = [quote for form in ("match", "usual") for quote in part.select("left", form, "right").rows()]
-        written, usual = np.split(read(quotes), 2)
+        vectors = read(part.select("left", "match", "right").rows())
         advance(1)
-        return unit(written + usual)
+        return vectors
 
-    commonest = pl.col("match").mode().min()
-    uses = uses.with_columns(
-        # Capitals are made alike in both readings, lest a heading pass for another sense.
-        match=commonest.over("word", pl.col("match").str.to_lowercase()),
-        usual=commonest.over("word"),
-    )
+    uses = uses.with_columns(pl.col("match").mode().min().over("word"))
     # No job mixes words, so one word never alters another.
     work = [
         partial(job, part) for own in uses.partition_by("word") for part in own.iter_slices(_USES_IN_A_JOB)
@@ -91,6 +86,8 @@ class StudyEncoder:
 
     inquiry: Inquiry
     contextual: ContextualEncoder | None
+    joined: bool = False
+    """Whether the study's own encoder has an equal voice. A model knows no sense that is newer than itself."""
 
     @classmethod
     def named(cls, inquiry: Inquiry, model: str | None) -> "StudyEncoder":
@@ -106,24 +103,35 @@ class StudyEncoder:
 
     @property
     def apart(self) -> float:
-        return CONTEXTUAL_APART if self.contextual else APART
+        if self.contextual is None:
+            return APART
+        return JOINED_APART if self.joined else CONTEXTUAL_APART
 
     def vectors(self, found: pl.DataFrame) -> Matrix:
         """A unit vector for each use. The uses must be grouped by word."""
         usages = StudyUsages(self.inquiry, found)
         if self.contextual is None:
             return self.predictor.encode(usages)
-        return self._standardised(self.contextual, usages.quotes().with_columns(found["word"]))
+        return self._joined(self.readings(found)[:, USE], usages)
+
+    def readings(self, found: pl.DataFrame) -> Matrix:
+        """The model's two vectors for each use, standardised."""
+        return self._standardised(StudyUsages(self.inquiry, found).quotes().with_columns(found["word"]))
 
     def of_quotes(self, quotes: list[Quote]) -> Matrix:
         """A unit vector for each sentence, which need not be in the study."""
+        usages = TypedUsages(self.inquiry.texts.lexicon, quotes)
         if self.contextual is None:
-            return self.predictor.encode(TypedUsages(self.inquiry.texts.lexicon, quotes))
+            return self.predictor.encode(usages)
         uses = pl.DataFrame(quotes, ["left", "match", "right"], orient="row")
-        return self._standardised(self.contextual, uses.with_columns(word=pl.lit("")))
+        return self._joined(self._standardised(uses.with_columns(word=pl.lit("")))[:, USE], usages)
 
-    def _standardised(self, encoder: ContextualEncoder, uses: pl.DataFrame) -> Matrix:
-        return standardised(self._read(encoder, uses), self._reference(encoder))
+    def _joined(self, vectors: Matrix, usages: Usages) -> Matrix:
+        return unit(np.hstack([vectors, self.predictor.encode(usages)])) if self.joined else vectors
+
+    def _standardised(self, uses: pl.DataFrame) -> Matrix:
+        assert self.contextual
+        return standardised(self._read(self.contextual, uses), self._reference(self.contextual))
 
     def _read(self, encoder: ContextualEncoder, uses: pl.DataFrame) -> Matrix:
         def read(quotes: Sequence[Quote]) -> Matrix:

@@ -6,18 +6,19 @@ import numpy as np
 import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
+from wordtide.analysis.senses.contextual import NEIGHBOURS, USE
 from wordtide.analysis.senses.encoders import StudyEncoder
 from wordtide.analysis.senses.usages import compared_uses
 from wordtide.analysis.senses.votes import Votes
 from wordtide.corpus.periods import Period
 from wordtide.settings import LEVEL
 
-USES_READ = 32
+USES_READ = 40
 """Of each word, from both sides together. A hundred words then take under two minutes on two cores."""
-WITHIN = 0.82
+WITHIN = 0.86
 """How much of the distance within the sides is taken off. At 1, a new sense in a few uses would hardly count."""
-SENSE = 0.18
-"""From this `meaning` on, uses that differ do so in sense."""
+SENSE = 0.1
+"""Uses that differ do so in sense if `meaning` exceeds the move of the neighbouring words by this much."""
 READINGS = {
     "word": pl.String,
     "meaning": pl.Float64,
@@ -28,11 +29,10 @@ READINGS = {
 }
 
 
-def meaning(votes: Votes) -> float:
+def meaning(votes: Votes, within: float = WITHIN) -> float:
     """The mean cosine distance of an earlier from a later use, less most of that between uses of one side."""
     between = 1 - votes.mean(0) @ votes.mean(1)
-    within = 1 - (votes.likeness(0) + votes.likeness(1)) / 2
-    return float(between - WITHIN * within)
+    return float(between - within * (1 - (votes.likeness(0) + votes.likeness(1)) / 2))
 
 
 def second_reading(
@@ -47,16 +47,21 @@ def second_reading(
     found, _ = compared_uses(inquiry, words, pair, unit, USES_READ)
     rows: dict[str, tuple[object, ...]] = dict.fromkeys(words, (None, None, None, 0, 0))
     if len(found):
-        vectors = StudyEncoder.named(inquiry, model).vectors(found)
+        vectors = StudyEncoder.named(inquiry, model).readings(found)
         for uses in found.with_row_index("use").partition_by("word"):
-            votes = Votes.of(vectors[uses["use"].to_numpy()], uses)
-            rows[uses["word"][0]] = (*verdict(votes), *np.bincount(uses["period"], minlength=2).tolist())
+            own = vectors[uses["use"].to_numpy()]
+            read = verdict(Votes.of(own[:, USE], uses), Votes.of(own[:, NEIGHBOURS], uses))
+            rows[uses["word"][0]] = (*read, *np.bincount(uses["period"], minlength=2).tolist())
     return pl.DataFrame([(word, *row) for word, row in rows.items()], schema=READINGS, orient="row")
 
 
-def verdict(votes: Votes) -> tuple[float | None, float | None, str | None]:
-    """meaning, p, and whether the uses differ in sense or only in topic."""
+def verdict(votes: Votes, neighbours: Votes) -> tuple[float | None, float | None, str | None]:
+    """meaning, p, and whether the uses differ in sense or only in topic.
+
+    A new topic or set phrase moves the words on either side as far as the word itself. A new sense does not.
+    """
     if not votes.suffice:
         return None, None, None
     size, p = meaning(votes), votes.p()
-    return size, p, "sense" if size >= SENSE and p <= LEVEL else "topic"
+    beyond = size - meaning(neighbours, within=1)
+    return size, p, "sense" if beyond >= SENSE and p <= LEVEL else "topic"

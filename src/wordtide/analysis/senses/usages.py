@@ -130,7 +130,7 @@ def compared_uses(
         found, notes = with_units(
             inquiry, inquiry.texts.uses(words[start : start + _WORDS_AT_ONCE]), sides, unit
         )
-        parts.append(evenly(found, most, inquiry.plan.training.seed))
+        parts.append(evenly(unskipped(inquiry, found), most, inquiry.plan.training.seed))
     return pl.concat(parts), notes
 
 
