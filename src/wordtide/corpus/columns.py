@@ -173,7 +173,8 @@ class ColumnReader:
 
     def lines_at(self, name: str, rows: list[int]) -> list[bytes]:
         blocks, size = _Blocks(self, name), self.header[name]["block"]
-        lines = {number: blocks[number].split(b"\n") for number in {row // size for row in rows}}
+        last = dict(divmod(row, size) for row in sorted(set(rows)))
+        lines = {number: blocks[number].split(b"\n", place + 1) for number, place in last.items()}
         return [lines[row // size][row % size] for row in rows]
 
     def lines_of(self, name: str, keys: Iterable[bytes]) -> dict[int, bytes]:

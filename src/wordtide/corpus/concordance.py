@@ -15,6 +15,9 @@ from wordtide.corpus.tokenise import spans_in
 from wordtide.settings import Wording
 
 USES = {"word": pl.String, "row": pl.Int64, "sentence": pl.Int64, "position": pl.Int64}
+# The wide space of Chinese and Japanese marks a pause or respect, and stays.
+_BLANKS = r"[\s--\u3000]+"
+_SEGMENTS_OPEN = 32
 _SURROUNDINGS = {"use": pl.Int64, "offset": pl.Int64, "word": pl.String}
 
 
@@ -26,24 +29,23 @@ def uses(corpus: Corpus, wording: Wording, words: list[str], documents: pl.DataF
     if documents.is_empty():
         return pl.DataFrame(schema=USES)
     names = documents["__segment"].unique(maintain_order=True)
-    segments = [*map(corpus.segment, names)]
     # Sentences are numbered through all the segments, so that one search finds every use's document.
     offsets = documents["__segment"].cast(pl.Enum(names)).to_physical().cast(pl.Int64).to_numpy() << 32
     numbers, found = {word: number for number, word in enumerate(words)}, [np.zeros((3, 0), np.int64)]
-    for place, places in enumerate(locate(segments, corpus.lexicon(wording), words)):
-        if places:
-            sentences, within = segments[place].sentences_at(np.concatenate(list(places.values())))
-            which = np.repeat([numbers[word] for word in places], [*map(len, places.values())])
-            found.append(np.array([which, sentences + (place << 32), within]))
-    which, sentences, within = np.hstack(found)
+    for first in range(0, len(names), _SEGMENTS_OPEN):
+        segments = [corpus.segment(name).opened() for name in names[first : first + _SEGMENTS_OPEN]]
+        for place, places in enumerate(locate(segments, corpus.lexicon(wording), words)):
+            if places:
+                inside, within = segments[place].sentences_at(np.concatenate(list(places.values())))
+                which = np.array([numbers[word] for word in places]).repeat([*map(len, places.values())])
+                found.append(np.array([which, inside + ((first + place) << 32), within]))
+    which, inside, within = np.hstack(found)
     firsts, ends = (offsets + documents[bound].to_numpy() for bound in ("__first", "__end"))
     order = np.argsort(firsts, kind="stable")
-    rows = order[np.searchsorted(firsts[order], sentences, side="right") - 1]
-    columns = pl.Series(words, dtype=pl.String).gather(which), rows, sentences - firsts[rows], within
+    rows = order[np.searchsorted(firsts[order], inside, side="right") - 1]
+    columns = pl.Series(words, dtype=pl.String).gather(which), rows, inside - firsts[rows], within
     table = pl.DataFrame(dict(zip(USES, columns, strict=True)))
-    return table.filter((sentences >= firsts[rows]) & (sentences < ends[rows])).sort(
-        "row", "sentence", "position"
-    )
+    return table.filter((inside >= firsts[rows]) & (inside < ends[rows])).sort("row", "sentence", "position")
 
 
 def surroundings(
@@ -98,10 +100,18 @@ def _by_segment(
         yield corpus.segment(group["__segment"][0]), group, (group["__first"] + group["sentence"]).to_numpy()
 
 
+def sentences(corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame) -> pl.Series:
+    """Each use's sentence on one line. That is read far sooner than the place of the use in it."""
+    texts: dict[int, str] = {}
+    for segment, group, numbers in _by_segment(corpus, found, documents):
+        texts.update(zip(group["order"], segment.texts(numbers, numbers + 1), strict=True))
+    ordered = pl.Series([texts[order] for order in range(len(found))], dtype=pl.String)
+    return ordered.str.replace_all(_BLANKS, " ").str.strip_chars()
+
+
 def quote(corpus: Corpus, found: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
     """For each use, its sentence on one line, cut into `left`, `match` and `right`."""
-    # The wide space of Chinese and Japanese marks a pause or respect, and stays.
-    quoted = _pieces(corpus, found, documents).select(pl.all().str.replace_all(r"[\s--\u3000]+", " "))
+    quoted = _pieces(corpus, found, documents).select(pl.all().str.replace_all(_BLANKS, " "))
     return quoted.with_columns(pl.col("left").str.strip_chars_start(), pl.col("right").str.strip_chars_end())
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 import polars as pl
@@ -11,6 +12,7 @@ import polars as pl
 from wordtide.cache import Cache
 from wordtide.corpus.folding import fold, fold_query
 from wordtide.corpus.tokenise import forms_of, plain, words_of
+from wordtide.corpus.vocabulary import VOCABULARY, StoredVocabulary
 from wordtide.errors import SettingError
 from wordtide.languages import Language
 from wordtide.settings import Wording
@@ -51,7 +53,21 @@ class Lexicon:
                 counted = self.tally(lambda forms: forms.select(self.words(forms), "count"), ["word"], self)
             return counted.with_columns(plain=plain(pl.col("word")))
 
-        return self._worded.table("vocabulary", (), make)
+        stored = partial(self._worded.stored, "vocabulary", (), make, VOCABULARY)
+        return self._worded.remember("vocabulary", (), stored)
+
+    def entries(self, words: list[str] | pl.Series) -> pl.DataFrame:
+        """The rows of the vocabulary for these words, and for those that differ from one by case or accents."""
+        bare = pl.select(plain(pl.lit(pl.Series(words, dtype=pl.String)))).to_series()
+        wanted = pl.col("plain").is_in(bare.implode())
+        if not self._worded.holds("vocabulary", ()):
+            with suppress(OSError, pl.exceptions.PolarsError):
+                return self._stored_vocabulary.around(bare).filter(wanted)
+        return self.vocabulary.filter(wanted)
+
+    @cached_property
+    def _stored_vocabulary(self) -> StoredVocabulary:
+        return StoredVocabulary(self._worded.path("vocabulary", (), VOCABULARY.suffix))
 
     @cached_property
     def alphabetical(self) -> pl.Series:
@@ -61,6 +77,9 @@ class Lexicon:
     @cached_property
     def _worded(self) -> Cache:
         return self.cache.given(self.wording)
+
+    def has(self, word: str) -> bool:
+        return word in self.entries([word])["word"]
 
     def parts(self, texts: list[str]) -> list[list[str]]:
         """Each of the user's words or phrases as the folded words that the corpus would make of it."""
@@ -128,7 +147,8 @@ class Lexicon:
         """Every word or lemma that may be counted as one of these."""
         found = set(words)
         for table in (self._merges, self._lemmas, self._merges, self._modern, self._capitals):
-            found.update(table.filter(pl.col("target").is_in(list(found)))["word"])
+            if len(table):
+                found.update(table.filter(pl.col("target").is_in(list(found)))["word"])
         return sorted(found)
 
     def lemmas_of(self, words: list[str]) -> pl.DataFrame:

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from wordtide.corpus import intervals
 from wordtide.corpus.intervals import THIN_TOKENS, Dates
@@ -19,7 +20,7 @@ from wordtide.corpus.selection import (
     select,
     span_of,
 )
-from wordtide.corpus.spans import days_label, end_of, start_of
+from wordtide.corpus.spans import days_label, end_of, may_be_a_month, start_of, year_of
 from wordtide.corpus.texts import Texts, documents_key
 from wordtide.errors import SettingError, StudyError
 from wordtide.facts import Caution, Note, Scope
@@ -226,7 +227,19 @@ class Periods:
         label = selection.strip()
         if imported := self.texts.corpus.manifest.outside.get(label):
             return Period(label, self.texts.documents.clear(), imported)
-        return replace(Period.of(self.texts.documents, label), within=self.plan.within)
+        return replace(Period.of(self._around(label), label), within=self.plan.within)
+
+    def _around(self, selection: str) -> pl.DataFrame:
+        """The documents among which a selection's lie. They are in the order of their years."""
+        span = span_of(selection)
+        if not (span and span.ends) or span.precision != "Y" or may_be_a_month(selection):
+            return self.texts.documents
+        first, last = map(year_of, span.ends)
+        return self.texts.documents[slice(*self._years.searchsorted([first, last + 1]).tolist())]
+
+    @cached_property
+    def _years(self) -> NDArray[np.int64]:
+        return self.texts.documents["year"].drop_nulls().cast(pl.Int64).to_numpy()
 
     def trainable(self, selection: Chosen) -> Period:
         """A period with enough text to learn from."""

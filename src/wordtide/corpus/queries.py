@@ -57,8 +57,8 @@ class Query(NamedTuple):
 
 def resolve(corpus: Corpus, wording: Wording, query: str) -> Query:
     """Case is ignored, accents may be left out, `*` and `?` are wild, and `|` joins a concept's words."""
-    vocabulary, notes = corpus.vocabulary(wording), list[Note]()
-    if EITHER in query and query not in vocabulary["word"]:
+    lexicon, notes = corpus.lexicon(wording), list[Note]()
+    if EITHER in query and not lexicon.has(query):
         return _concept(corpus, wording, query)
     words = _words(corpus, wording, query)
     notes += _on_lemmas(corpus, wording, query, words)
@@ -67,10 +67,10 @@ def resolve(corpus: Corpus, wording: Wording, query: str) -> Query:
     if len(words) > MOST_MATCHES:
         notes.append(f'"{query}" matches {len(words):,} words; these are the {MOST_MATCHES} commonest.')
     if corpus.language.capitals_drop_accents and words == [query]:
-        for rival in _alike(vocabulary, query):
+        for rival in _alike(lexicon.entries([query])):
             if rival != query and _lacks_accents(query):
                 notes.append(f'"{rival}" is counted apart. "{query}{EITHER}{rival}" takes both as one.')
-    if len(words) == 1 and (vocabulary["word"] == (hashtag := f"#{words[0]}")).any():
+    if len(words) == 1 and lexicon.has(hashtag := f"#{words[0]}"):
         notes.append(f'"{hashtag}" is counted apart. "{words[0]}{EITHER}{hashtag}" takes both as one.')
     return Query(tuple(map(Term.of, words[:MOST_MATCHES])), tuple(notes))
 
@@ -95,29 +95,33 @@ def _concept(corpus: Corpus, wording: Wording, query: str) -> Query:
 
 def _words(corpus: Corpus, wording: Wording, query: str) -> list[str]:
     """The words or the phrase that a query means, most frequent first."""
-    lexicon, vocabulary = corpus.lexicon(wording), corpus.vocabulary(wording)
-    typed = query.strip()
+    lexicon, typed = corpus.lexicon(wording), query.strip()
     if not typed:
         raise WordNotFound("One of the words is blank. Put a word between the quotes, or leave them out.")
-    is_literal = corpus.manifest.intake.as_is and typed in vocabulary["word"]
+    is_literal = corpus.manifest.intake.as_is and lexicon.has(typed)
     if re.search(r"[*?]", typed) and not is_literal:
-        return _matching(corpus, vocabulary, typed if lexicon.as_is else fold_query(typed, corpus.language))
+        return _matching(
+            corpus, lexicon.vocabulary, typed if lexicon.as_is else fold_query(typed, corpus.language)
+        )
     parts = [typed] if is_literal else lexicon.parts([typed])[0]
     word = JOINER.join(parts)
-    if word not in vocabulary["word"]:
+    entries = lexicon.entries([word])
+    if word not in entries["word"]:
         # A guess at the accents comes last: "été" is a form of "être" before it is a slip for "ete".
         target = lexicon.target(word)
-        if found := _lemmas(corpus, wording, word) or vocabulary.filter(word=target)["word"].to_list():
+        if found := _lemmas(corpus, wording, word) or ([target] if lexicon.has(target) else []):
             return found
-    if found := _spellings(corpus, vocabulary, word) or _spellings(corpus, vocabulary, lexicon.target(word)):
+    if found := _spellings(corpus, entries, word):
         return found
-    if len(vocabulary) == MOST_WORDS and len(uses(corpus, wording, [word], corpus.used)):
+    if found := _spellings(corpus, lexicon.entries([target := lexicon.target(word)]), target):
+        return found
+    if len(lexicon.vocabulary) == MOST_WORDS and len(uses(corpus, wording, [word], corpus.used)):
         return [word]
     if len(parts) > 1:
         phrase = " ".join(_words(corpus, wording, part)[0] for part in parts)
         if len(uses(corpus, wording, [phrase], corpus.used)):
             return [phrase]
-    near = _near(vocabulary, _plain(word))
+    near = _near(lexicon.vocabulary, _plain(word))
     advice = f"Did you mean: {', '.join(near)}?" if near else f"Try a wildcard, as in {typed[:4]}*."
     raise WordNotFound(f'"{query}" does not occur in the texts in use. {advice}', near)
 
@@ -126,7 +130,9 @@ def _lemmas(corpus: Corpus, wording: Wording, form: str) -> list[str]:
     """Where lemmas are counted, those that a written form has in the texts."""
     if not wording.lemmas:
         return []
-    found = corpus.lexicon(wording).lemmas_of(_spellings(corpus, corpus.vocabulary(Wording()), form))
+    found = corpus.lexicon(wording).lemmas_of(
+        _spellings(corpus, corpus.lexicon(Wording()).entries([form]), form)
+    )
     return found.filter(pl.col("count") >= _RIVAL_SHARE * pl.max("count"))["word"].to_list()
 
 
@@ -151,18 +157,17 @@ def _lacks_accents(word: str) -> bool:
     return word.replace("ς", "σ") == _plain(word)
 
 
-def _alike(vocabulary: pl.DataFrame, word: str) -> list[str]:
-    """The established spellings that differ from this one by accents at most."""
-    alike = vocabulary.filter(plain=_plain(word))
-    return alike.filter(pl.col("count") >= _RIVAL_SHARE * pl.max("count"))["word"].to_list()
+def _alike(entries: pl.DataFrame) -> list[str]:
+    """The established spellings among those that differ by accents at most."""
+    return entries.filter(pl.col("count") >= _RIVAL_SHARE * pl.max("count"))["word"].to_list()
 
 
-def _spellings(corpus: Corpus, vocabulary: pl.DataFrame, word: str) -> list[str]:
+def _spellings(corpus: Corpus, entries: pl.DataFrame, word: str) -> list[str]:
     """A word of the texts means itself, unless it is only a slip for one whose accents need not be typed."""
     accents_optional = corpus.language.capitals_drop_accents and not corpus.manifest.intake.as_is
-    if not (accents_optional and _lacks_accents(word)) and (vocabulary["word"] == word).any():
+    if not (accents_optional and _lacks_accents(word)) and word in entries["word"]:
         return [word]
-    alike = _alike(vocabulary, word)
+    alike = _alike(entries)
     return [word] if word in alike else alike
 
 

@@ -6,6 +6,7 @@ The lines are sorted, and a token is the row of its form.
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -52,8 +53,15 @@ class Segment:
     def __init__(self, folder: Path) -> None:
         self.folder, self._file = folder, f"{folder}/{COLUMNS}"
         self._header: Header | None = None
+        self._open: ColumnReader | None = None
         if is_broken(folder):
             raise self._damaged()
+
+    def opened(self) -> "Segment":
+        """A copy that keeps the file mapped for as long as it lives."""
+        twin = copy(self)
+        with self._columns() as twin._open:
+            return twin
 
     def _damaged(self) -> StudyError:
         study = self.folder.parents[2]
@@ -62,7 +70,7 @@ class Segment:
     @contextmanager
     def _columns(self) -> Iterator[ColumnReader]:
         try:
-            columns = ColumnReader(self._file, self._header)
+            columns = self._open or ColumnReader(self._file, self._header)
             self._header = columns.header
             yield columns
         except (OSError, ValueError, pl.exceptions.PolarsError) as error:

@@ -55,7 +55,7 @@ class Texts:
         """Whether it is a concept or a phrase, and so no word of the vocabulary."""
         if self.term(label).is_concept:
             return True
-        return " " in label and label not in self.corpus.vocabulary(self.plan.wording)["word"]
+        return " " in label and not self.lexicon.has(label)
 
     def is_dropped(self, label: str) -> bool:
         """Whether it holds only stop words that the study drops, so that no number of uses gives it a vector."""

@@ -49,7 +49,8 @@ def examples(
         return Answer(_quoted(texts, placed.slice(offset, top)), notes)
     if empty := [period.label for period in periods if not period.tokens]:
         notes.append(f"There is no text in {', '.join(empty)}.")
-    if absent := [p.label for p in periods if p.tokens and p.label not in placed["period"]]:
+    present = set(placed["period"].unique())
+    if absent := [p.label for p in periods if p.tokens and p.label not in present]:
         notes.append(f'"{query}"{f" with {near}" if near else ""} does not occur in {", ".join(absent)}.')
     # Uses in the study's other periods show what is special to these.
     others = _placed(found.join(placed, on="id", how="anti"), [Period("", texts.documents)])
@@ -92,29 +93,31 @@ def _typical(texts: Texts, found: pl.DataFrame, top: int) -> pl.DataFrame:
     shortlist = pool.sort("order", "round", maintain_order=True).filter(
         turn.over("period") < _SHORTLIST * top
     )
-    speaker = pl.coalesce("author", "document")
-    sentences = _quoted(texts, shortlist).with_columns(
-        shortlist["order"], awkward=~pl.col("sentence").str.len_chars().is_between(*_READABLE_CHARACTERS)
-    )
-    sentences = sentences.unique(["period", "sentence"], keep="first", maintain_order=True).sort(
+    sentences = shortlist.with_columns(
+        text=concordance.sentences(texts.corpus, shortlist, texts.documents),
+        speaker=texts.documents.select(pl.coalesce("author", "id")).to_series()[shortlist["row"]],
+    ).with_columns(awkward=~pl.col("text").str.len_chars().is_between(*_READABLE_CHARACTERS))
+    sentences = sentences.unique(["period", "text"], keep="first", maintain_order=True).sort(
         "order", "awkward", maintain_order=True
     )
     spread = sentences.sort(
-        "order", turn.over("period", "document"), "awkward", turn.over("period", speaker), maintain_order=True
+        "order", turn.over("period", "row"), "awkward", turn.over("period", "speaker"), maintain_order=True
     )
-    return spread.filter(turn.over("period") < top).drop("order", "awkward")
+    return _quoted(texts, spread.filter(turn.over("period") < top))
 
 
 def _typicality(texts: Texts, pool: pl.DataFrame) -> pl.Series:
     corpus, wording = texts.corpus, texts.plan.wording
     around = concordance.surroundings(corpus, wording, pool, texts.documents, _WIDTH).unique(["use", "word"])
     around = around.hstack(pool.select("period", "row", uses=pl.len().over("period"))[around["use"]])
-    vocabulary = corpus.vocabulary(wording)
-    by_chance = vocabulary.select("word", chance=2 * _WIDTH * pl.col("count") / pl.sum("count"))
-    here, uses = pl.len().over("period", "word"), pl.col("uses")
-    elsewhere = (pl.len().over("word") - here) / (len(pool) - uses).clip(1)
-    other_documents = pl.col("row").n_unique().over("period", "word") - 1
-    surprise = (other_documents / uses / (elsewhere + pl.col("chance"))).log().clip(0)
+    here, uses, other_documents = pl.len().over("period", "word"), pl.col("uses"), pl.col("other_documents")
+    around = around.with_columns(
+        elsewhere=(pl.len().over("word") - here) / (len(pool) - uses).clip(1),
+        other_documents=pl.col("row").n_unique().over("period", "word") - 1,
+    ).filter(other_documents > 0)
+    counts = texts.lexicon.entries(around["word"].unique())
+    by_chance = counts.select("word", chance=2 * _WIDTH * pl.col("count") / corpus.used["tokens"].sum())
+    surprise = (other_documents / uses / (pl.col("elsewhere") + pl.col("chance"))).log().clip(0)
     weights = around.join(by_chance, on="word").select(
         "use", weight=(surprise * other_documents.sqrt()).round(6)
     )
