@@ -19,7 +19,7 @@ from wordtide.corpus.manifest import Manifest, damaged, load_manifest
 from wordtide.corpus.marks import Marks
 from wordtide.corpus.numbering import Coded, build_stream, coded
 from wordtide.corpus.part import COUNTED_FORMS, read_part
-from wordtide.corpus.segment import Segment, forms_at, spans
+from wordtide.corpus.segment import Segment, spans
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
 from wordtide.files import digest, read_compact
@@ -126,7 +126,8 @@ class Corpus:
         for (name,), group in marks.group_by("__segment"):
             segment, sentences = self.segment(str(name)), (group["__first"] + group["sentence"]).to_numpy()
             starts, ends = segment.token_starts[[sentences, sentences + 1]].astype(np.int64)
-            words = self.lexicon(wording).words(forms_at([(segment, spans(starts, ends))]))
+            rows, tokens = np.unique(segment.rows_at(spans(starts, ends)), return_inverse=True)
+            words = self.lexicon(wording).words(segment.forms_in(rows))[tokens]
             uses = pl.DataFrame({"row": np.repeat(group["row"].to_numpy(), ends - starts), "word": words})
             tables.append(uses.drop_nulls().group_by("row", "word").len("count"))
         return pl.concat(tables)

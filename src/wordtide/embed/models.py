@@ -131,11 +131,16 @@ class Models:
         wanted = [(period, self.training) for period in periods]
         return self._get([*wanted, self._pooled] if with_pooled else wanted)[: len(periods)]
 
-    def each(self, periods: Sequence[Period], seed_offset: int = 0) -> Iterator[Model]:
-        """The same models, or those of another seed. In a long series each is let go after use."""
+    def each(
+        self, periods: Sequence[Period], seed_offset: int = 0, *, copied: bool = True
+    ) -> Iterator[Model]:
+        """The same models, or those of another seed. In a long series each is let go after use.
+
+        Unless it is `copied`, which takes longer than one pass over it, it holds a file open until then.
+        """
         training = replace(self.training, seed=(self.training.seed + seed_offset) % 2**32)
         keep = len(periods) <= _PERIODS_KEPT and not seed_offset
-        for model in self._get([(period, training) for period in periods], keep=keep):
+        for model in self._get([(period, training) for period in periods], keep=keep, copied=copied):
             yield replace(model, replicates=list(model.replicates))
 
     def pooled(self) -> Vectors:
@@ -155,7 +160,9 @@ class Models:
         training = replace(self.training, replicates=1, context_weight=None)
         return Period("all", sample(self.texts.documents, POOLED_TOKENS)), training
 
-    def _get(self, wanted: Sequence[tuple[Period, Training]], *, keep: bool = True) -> list[Model]:
+    def _get(
+        self, wanted: Sequence[tuple[Period, Training]], *, keep: bool = True, copied: bool = True
+    ) -> list[Model]:
         runs = [self._runs(period, training) for period, training in wanted]
         names = {run.pointer: run.stored() for group in runs for run in group}
         trained = set()
@@ -170,7 +177,7 @@ class Models:
                 names[run.pointer] = name
                 if is_new:
                     trained.add(run.period.key)
-        models, load = [], partial(self._load, keep=keep)
+        models, load = [], partial(self._load, keep=keep, copied=copied)
         for (period, _), group in zip(wanted, runs, strict=True):
             folders = [self._folder / "models" / str(names[run.pointer]) for run in group]
             if period.imported:
@@ -178,7 +185,7 @@ class Models:
             models.append(Model(period.label, _Replicates(load, folders), period.key in trained))
         return models
 
-    def _load(self, folder: Path, *, keep: bool) -> Vectors:
+    def _load(self, folder: Path, *, keep: bool, copied: bool) -> Vectors:
         """The vectors used most recently stay in memory."""
 
         def read() -> Vectors:
@@ -187,7 +194,7 @@ class Models:
             return replace(mapped, matrix=np.array(mapped.matrix))
 
         if not keep and not self._cache.holds("vectors", folder):
-            return read()
+            return read() if copied else Vectors.load(folder)
         return self._cache.remember("vectors", folder, read, most=_BYTES_KEPT, size=_bytes)
 
     def _runs(self, period: Period, training: Training) -> list[_Run]:

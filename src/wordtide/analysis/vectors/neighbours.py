@@ -27,12 +27,20 @@ NEIGHBOURS = {
 }
 _SIMILARITIES_AT_ONCE = 20_000_000
 _MOST_PERIODS_NAMED = 8
+_FEW_WORDS = 10
 STEADY_USES = 20
 FEWEST_CANDIDATES = 2000
 
 
 def has_vector(model: Model, word: str) -> bool:
     return model.replicates[0].vector(word) is not None
+
+
+def _rows(model: Model, words: Sequence[str]) -> dict[str, int]:
+    """A few words are found in less time than a model's index takes to build."""
+    if len(words) > _FEW_WORDS:
+        return model.index
+    return {word: model.words.index(word) for word in words if word in model.words}
 
 
 def _candidates(model: Model) -> int:
@@ -48,14 +56,15 @@ def nearest(
 ) -> pl.DataFrame:
     """Neighbours by mean cosine. Support is the share of replicates with that neighbour in their own top."""
     blended = blended or {}
-    known = [word for word in words if word in blended or has_vector(model, word)]
+    rows, has_ngrams = _rows(model, words), model.replicates[0].ngrams is not None
+    known = [w for w in words if w in blended or w in rows or (has_ngrams and has_vector(model, w))]
     names = model.words[: _candidates(model)]
     top = min(top, len(names) - 1)
     step = max(_SIMILARITIES_AT_ONCE // (len(names) * len(model.replicates)), 1)
     tables = [pl.DataFrame(schema=NEIGHBOURS)]
     for start in range(0, len(known), step):
         chunk = known[start : start + step]
-        cosines = [_cosines(vectors, chunk, model.index, len(names), blended) for vectors in model.replicates]
+        cosines = [_cosines(vectors, chunk, rows, len(names), blended) for vectors in model.replicates]
         mean = sum(cosines[1:], cosines[0]) / len(cosines)
         best = _best(mean, top)
         steady = [
@@ -111,7 +120,7 @@ def neighbours(store: Models, queries: Sequence[Asked], periods: Sequence[Period
     )
     table = pl.concat(
         nearest(model, words, top, blends(store.texts, model, period, words))
-        for model, period in zip(models, periods, strict=True)
+        for model, period in zip(store.each(periods, copied=False), periods, strict=True)
     )
     served = dict(table.group_by("word").agg(pl.n_unique("period")).rows())
     if lacking := [word for word in words if served.get(word, 0) < len(periods)]:
