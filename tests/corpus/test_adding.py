@@ -326,3 +326,15 @@ def test_shuffled_rows_are_gathered_by_year_in_bounded_memory(monkeypatch):
         assert len(taken) - len(dates) <= 200
     assert sorted(dates) == sorted(1900 + n % 10 for n in range(5000))
     assert len(list(groupby(dates))) < 5000 / 25
+
+
+@pytest.mark.parametrize("held", [10**8, 10])
+@pytest.mark.parametrize("language", ["en", None])
+def test_a_table_that_breaks_late_gives_no_row(study, tmp_path, monkeypatch, held, language):
+    monkeypatch.setattr("wordtide.corpus.ingest.inputs._BYTES_HELD", held)
+    monkeypatch.setattr("wordtide.read.tables.reading.PART_SIZE", 100)
+    rows = "".join(f'{{"text": "The ship sailed on day {n}.", "year": 1900}}\n' for n in range(40))
+    (tmp_path / "whole.jsonl").write_text(rows)
+    (tmp_path / "cut.jsonl").write_text(rows + '{"text": "The sh\n' + rows)
+    added = study.add(tmp_path / "whole.jsonl", tmp_path / "cut.jsonl", language=language).frame
+    assert dict(added.group_by("verdict").len().rows()) == {"sound": 40, "unreadable": 1}

@@ -185,3 +185,12 @@ def test_the_decade_groups_texts_as_a_column_would(tmp_path):
     assert sorted(counted.select("group", "count").rows()) == [("1900s", 3), ("1910s", 3)]
     sizes = study.stats(by="decade").frame.select("decade", "documents")
     assert sizes.rows() == [("1900s", 2), ("1910s", 1), (None, 1)]
+
+
+def test_a_named_period_holds_what_its_selection_does(tmp_path):
+    dates = ["44BC", "1899", "1900-03-02", "1900", "1895-1905", "1901", "1910s", "1912", "1950", None]
+    study = Study(tmp_path / "study")
+    study.add([(f"ship {number}", date) for number, date in enumerate(dates)], as_is=True)
+    inquiry = study.inquiry
+    for label in ("44BC", "1899", "1900", "1901", "1900s", "1890-1909", "1910s", "1912-1915", "1930", "1950"):
+        assert inquiry.periods.named(label).documents.equals(select(inquiry.texts.documents, label))

@@ -12,7 +12,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from wordtide import Study
-from wordtide.corpus import counting, word_counts
+from wordtide.corpus import counting, vocabulary, word_counts
 from wordtide.corpus.columns import sorted_rows
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.ingest.kernels import checksums
@@ -21,6 +21,7 @@ from wordtide.corpus.segment import Segment
 from wordtide.corpus.strings import number_strings
 from wordtide.corpus.tokenise import forms_of, plain, starts_of, words_of
 from wordtide.languages import language_for
+from wordtide.settings import Wording
 
 QUICK = settings(max_examples=60, deadline=None, derandomize=True)
 PIECES = st.lists(st.sampled_from(["a", "b", "\0", "å", "12345678", "1234567812345678", " ", "\t"])).map(
@@ -82,3 +83,15 @@ def test_the_vocabulary_counts_the_documents_in_use(tmp_path, monkeypatch, most)
     counts = Counter(word for n in {*range(12)} - {0, 4, 11} for word in texts[n].split())
     expected = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:most]
     assert Corpus(tmp_path / "study")._count_words().rows() == expected
+
+
+def test_a_stored_vocabulary_gives_a_word_without_being_read_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(vocabulary, "_ROWS_IN_A_GROUP", 7)
+    text = " ".join(f"w{n}" for n in range(100)) + " été été été Ete zéro"
+    Study(tmp_path / "study").add([(text, 1900)], as_is=True)
+    lexicon = Corpus(tmp_path / "study").lexicon(Wording())
+    found = lexicon.entries(["ete", "w57", "absent"])
+    assert found.select("word", "count").rows() == [("été", 3), ("Ete", 1), ("w57", 1)]
+    assert lexicon.has("zéro")
+    assert not lexicon.has("zero")
+    assert not lexicon.cache.given(Wording()).holds("vocabulary", ())

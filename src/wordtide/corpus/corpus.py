@@ -42,7 +42,7 @@ def stored_table(study: Path, path: Path) -> pl.DataFrame:
 class Corpus:
     """One revision of a study's text. It never changes: `add` makes another."""
 
-    def __init__(self, folder: Path | str, manifest: Manifest | None = None, *, threads: int = 1) -> None:
+    def __init__(self, folder: Path | str, manifest: Manifest | None = None, threads: int = 1) -> None:
         self.folder, self._threads = Path(folder), threads
         self.manifest = manifest or load_manifest(self.folder)
         self.revision = str(self.manifest.revision)

@@ -227,19 +227,24 @@ class Periods:
         label = selection.strip()
         if imported := self.texts.corpus.manifest.outside.get(label):
             return Period(label, self.texts.documents.clear(), imported)
-        return replace(Period.of(self._around(label), label), within=self.plan.within)
+        if (documents := self._of_whole_years(label)) is not None:
+            return Period(label, documents, within=self.plan.within)
+        return replace(Period.of(self.texts.documents, label), within=self.plan.within)
 
-    def _around(self, selection: str) -> pl.DataFrame:
-        """The documents among which a selection's lie. They are in the order of their years."""
+    def _of_whole_years(self, selection: str) -> pl.DataFrame | None:
+        """The documents are in the order of their years, so these are one run unless some date is too vague."""
         span = span_of(selection)
-        if not (span and span.ends) or span.precision != "Y" or may_be_a_month(selection):
-            return self.texts.documents
-        first, last = map(year_of, span.ends)
-        return self.texts.documents[slice(*self._years.searchsorted([first, last + 1]).tolist())]
+        if not (span and (ends := span.ends)) or span.precision != "Y" or may_be_a_month(selection):
+            return None
+        (first, last), (years, earliest, latest) = map(year_of, ends), self._years
+        rows = slice(*years.searchsorted([first, last + 1]).tolist())
+        fit = (earliest[rows] >= first).all() and (latest[rows] <= last).all()
+        return self.texts.documents[rows] if fit else None
 
     @cached_property
-    def _years(self) -> NDArray[np.int64]:
-        return self.texts.documents["year"].drop_nulls().cast(pl.Int64).to_numpy()
+    def _years(self) -> list[NDArray[np.int64]]:
+        dated = self.texts.documents.select("year", "year_from", "year_to").drop_nulls("year")
+        return [column.cast(pl.Int64).to_numpy() for column in dated]
 
     def trainable(self, selection: Chosen) -> Period:
         """A period with enough text to learn from."""

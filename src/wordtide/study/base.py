@@ -43,7 +43,7 @@ class StudyBase:
         with _OPENING:
             manifest = load_manifest(folder)
             if self._inquiry is None or self._inquiry.corpus.manifest != manifest:
-                corpus = Corpus(folder, manifest, threads=self.executor.workers)
+                corpus = Corpus(folder, manifest, self.executor.workers)
                 self._inquiry = Inquiry(corpus, manifest.plan, self.executor)
             return self._inquiry
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from wordtide.corpus.periods import Period
@@ -18,7 +19,8 @@ def count_uses(texts: Texts, uses: pl.DataFrame, words: list[str], periods: Sequ
     per_document = uses.group_by("word", "row").len()
     per_document = per_document.with_columns(id=documents["id"][per_document["row"]])
     counted = (
-        per_document.join(labelled(periods), on="id")
+        labelled(periods)
+        .join(per_document, on="id")
         .group_by("word", "period")
         .agg(count=pl.sum("len").cast(pl.Int64), documents=pl.len().cast(pl.Int64))
     )
@@ -29,7 +31,11 @@ def count_uses(texts: Texts, uses: pl.DataFrame, words: list[str], periods: Sequ
 
 def labelled(periods: Sequence[Period]) -> pl.DataFrame:
     """id and period, for each document of each period."""
-    return pl.concat(period.documents.select("id", period=pl.lit(period.label)) for period in periods)
+    ids = [period.documents["id"] for period in periods]
+    labels = pl.Series([period.label for period in periods], dtype=pl.String)
+    return pl.DataFrame(
+        {"id": pl.concat(ids), "period": labels[np.arange(len(ids)).repeat([*map(len, ids)])]}
+    )
 
 
 def for_every_period(words: Sequence[str], periods: Sequence[Period], counted: pl.DataFrame) -> pl.DataFrame:
