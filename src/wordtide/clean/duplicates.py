@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import reduce
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -24,7 +25,7 @@ MIN_OWN = 16
 MIN_LENGTH_RATIO = 0.8
 _BIN_STARTS = np.arange(SIZE, dtype=np.uint64) * np.uint64(2**64 // SIZE)
 _CHUNK = 50_000
-_combine = njit(combine)
+_combine: Any = njit(combine)
 
 
 def signature(word_hashes: NDArray[np.uint64]) -> NDArray[np.uint32]:

@@ -79,13 +79,13 @@ def _tables(speller: Speller) -> tuple[NDArray[np.void], NDArray[np.uint64], NDA
     return letters, slots, runs, settles
 
 
-@njit
+@njit(nogil=True)
 def _extended(hashed: np.uint64, unit: np.uint16) -> np.uint64:
     hashed = (hashed ^ np.uint64(unit)) * _ODD
     return hashed ^ (hashed >> np.uint64(32))
 
 
-@njit
+@njit(nogil=True)
 def _slot(slots: NDArray[np.uint64], hashed: np.uint64) -> np.uint64:
     """The slot that holds this hash, or else the empty one that would."""
     last = np.uint64(len(slots) - 1)

@@ -1,5 +1,7 @@
 """Numbering the strings of a text, without making an object of each."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from numba import njit
@@ -8,10 +10,12 @@ from numpy.typing import NDArray
 from wordtide.clean import hashing
 from wordtide.corpus.columns import LOW_BYTES, eight_bytes, split_lines
 
-Bytes, Numbers, Starts = NDArray[np.uint8], NDArray[np.uint32], NDArray[np.int64]
+Bytes = NDArray[np.uint8]
+Numbers = NDArray[np.uint32]
+Starts = NDArray[np.int64]
 
 _compiled = njit(cache=True, nogil=True)
-_mix = njit(hashing.mix)
+_mix: Any = njit(hashing.mix)
 _NEWLINE, _SPACE, _TAB, _RETURN = b"\n \t\r"
 _FIRST_SLOTS, _FREE = 1 << 12, -1
 _STRING = np.dtype([("head", "u8"), ("more", "u8"), ("start", "u4"), ("length", "u4")])
@@ -49,7 +53,8 @@ def _number(data: Bytes, eights: NDArray[np.uint64], edges: Numbers) -> tuple[Nu
     numbers, hashes, known = np.empty(count, np.uint32), np.empty(count, np.uint32), np.empty(count, _STRING)
     slots = np.full(_FIRST_SLOTS, _FREE, np.int32)
     for string in range(count):
-        start, end = np.int64(edges[2 * string]), np.int64(edges[2 * string + 1])
+        start: Any = np.int64(edges[2 * string])
+        end: Any = np.int64(edges[2 * string + 1])
         length = end - start
         head = eights[start] & LOW_BYTES[min(length, 8)]
         more = eights[start + 8] & LOW_BYTES[min(max(length - 8, 0), 8)]
@@ -85,7 +90,7 @@ def _number(data: Bytes, eights: NDArray[np.uint64], edges: Numbers) -> tuple[Nu
     return numbers, lines[:size]
 
 
-@njit
+@njit(nogil=True)
 def _slots_for(hashes: Numbers, size: int) -> NDArray[np.int32]:
     slots = np.full(size, _FREE, np.int32)
     for number, key in enumerate(hashes):

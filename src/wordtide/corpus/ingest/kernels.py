@@ -1,6 +1,7 @@
 """The loops of `add` that visit every byte or token."""
 
 import zlib
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -10,7 +11,7 @@ from wordtide.clean import hashing
 from wordtide.corpus.strings import Bytes, Numbers, Starts
 
 _compiled = njit(cache=True, nogil=True)
-_mix = njit(hashing.mix)
+_mix: Any = njit(hashing.mix)
 _CRC_STEPS = np.array([zlib.crc32(bytes([byte]), 2**32 - 1) ^ (2**32 - 1) for byte in range(256)], np.uint32)
 
 

@@ -34,7 +34,8 @@ def split(texts: pl.Series, language: Language, *, tokenised: bool) -> Sentences
     """Split texts that are not empty. Tokenised text has a sentence on each line."""
     ending = r"[\r\n]+" if tokenised else _sentence_end(language)
     pieces = (
-        pl.DataFrame({"piece": texts.str.split(rf"(?s:.)(?:{ending})", literal=False, inclusive=True)})
+        texts.to_frame("piece")
+        .select(pl.col("piece").str.split(rf"(?s:.)(?:{ending})", literal=False, inclusive=True))
         .with_row_index("document")
         .explode("piece")
     )
