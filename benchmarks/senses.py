@@ -33,7 +33,7 @@ from wordtide.evaluate.planting import document_counts, document_of_tokens, draw
 from wordtide.settings import Training
 
 PAIRS, TOKENS = 100, 8_000_000
-SHOWN, FEWEST, DRAWS = 3, 5, 20
+SHOWN, FEWEST, DRAWS = 3, (5, 20), 20
 app = App(result_action="return_none")
 
 
@@ -94,16 +94,18 @@ def word(study: Path, *words: str) -> None:
 def examples(dwug: Path, model: str = "auto", uses: int | None = None, seed: int = 0) -> None:
     """Show three examples of each sense, and place the word's other uses. `uses` is the most from a period."""
     table = drawn(read_uses(dwug), uses, seed)
-    print(placed_rightly(table, read_with(ContextualEncoder(model), table, None), seed))
+    vectors = read_with(ContextualEncoder(model), table, None)
+    for fewest in FEWEST:
+        print(f"senses of {fewest} or more uses, {placed_rightly(table, vectors, fewest, seed)}")
 
 
-def placed_rightly(table: pl.DataFrame, vectors: NDArray[np.float32], seed: int) -> str:
-    """Balanced accuracy over the words that have two or more senses of `FEWEST` uses."""
+def placed_rightly(table: pl.DataFrame, vectors: NDArray[np.float32], fewest: int, seed: int) -> str:
+    """Balanced accuracy over the words that have two or more senses of `fewest` uses."""
     rng, scores, chances = np.random.default_rng(seed), [], []
     for word in table.with_row_index("use").partition_by("word"):
         own, clusters = vectors[word["use"].to_numpy()], word["cluster"].fill_null("").to_numpy()
         senses = [np.flatnonzero(clusters == name) for name in np.unique(clusters) if name]
-        senses = [rows for rows in senses if len(rows) >= FEWEST]
+        senses = [rows for rows in senses if len(rows) >= fewest]
         if len(senses) < 2:
             continue
         chances.append(1 / len(senses))

@@ -46,6 +46,11 @@ class Senses:
 
     def shares(self) -> Answer:
         """A row for every sense and period."""
+        encoder = StudyEncoder.named(self.inquiry, self.model)
+        key = (self._word, encoder.key, self.unit, history(self.inquiry), self._periods, self._stated)
+        return self.inquiry.results.answer("shares", key, self._shares)
+
+    def _shares(self) -> Answer:
         assigned, notes = self._assigned
         found, on_units = with_units(self.inquiry, assigned, self._periods, self.unit)
         table = shares(found, len(self._names), [(period.label, period.tokens) for period in self._periods])
