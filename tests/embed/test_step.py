@@ -4,12 +4,15 @@ from numba import njit
 from scipy.special import expit
 
 from wordtide.embed.kernel.network import zero_rows
-from wordtide.embed.kernel.step import BLOCK, LIMIT, empty_batches, step
+from wordtide.embed.kernel.step import LIMIT, empty_batches, step
+from wordtide.embed.kernel.strips import BLOCK
+
+BIAS = -0.7
 
 
 @njit
 def compiled_step(matrix, inputs, batches, start, end):
-    step(matrix, inputs, batches, start, end, inputs)
+    step(matrix, inputs, batches, start, end, BIAS, inputs)
 
 
 def take_step(rows, gains, inputs, outputs, weights, pulls):
@@ -27,7 +30,7 @@ def take_step(rows, gains, inputs, outputs, weights, pulls):
 
 
 @pytest.mark.parametrize("size", [1, 2, 7, 20])
-@pytest.mark.parametrize("dim", [1, 7, 8, 9, 24, 33, 100, 300])
+@pytest.mark.parametrize("dim", [1, 7, 8, 9, 24, 33, 49, 65, 100, 300])
 def test_step_is_gradient_descent_with_a_rate_for_each_word(dim, size):
     random = np.random.default_rng(dim + size)
     rows, gains = random.normal(size=(40, dim)) * 1.5 / dim**0.25, random.uniform(0.5, 1.4, 40)
@@ -37,7 +40,7 @@ def test_step_is_gradient_descent_with_a_rate_for_each_word(dim, size):
 
     vectors = rows * gains[:, None]
     centres, contexts = vectors[list(inputs)], vectors[outputs]
-    errors = pulls - weights * expit(contexts @ centres.T)
+    errors = pulls - weights * expit(contexts @ centres.T + BIAS)
     gradient = np.zeros_like(vectors)
     np.add.at(gradient, list(inputs), errors.T @ contexts)
     centres[2] += gains[3] ** 2 * errors[:, 0] @ contexts  # The repeated input has already moved once.
@@ -48,6 +51,6 @@ def test_step_is_gradient_descent_with_a_rate_for_each_word(dim, size):
 
 
 def test_a_huge_score_and_weight_make_a_bounded_move():
-    rows, weights = np.full((5, 8), 1e4), np.array([[50.0, 0, 0, 0]])
+    rows, weights = np.full((5, 8), 20.0), np.array([[50.0, 0, 0, 0]])
     moved = take_step(rows, np.ones(5), (0, 1, 2, 3), np.array([4]), weights, 0 * weights)
-    np.testing.assert_allclose(moved[:, 0] / 1e4, [1 - LIMIT, 1, 1, 1, 1 - LIMIT], rtol=1e-6)
+    np.testing.assert_allclose(moved[:, 0] / 20, [1 - LIMIT, 1, 1, 1, 1 - LIMIT], rtol=1e-6)

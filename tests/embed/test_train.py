@@ -16,6 +16,7 @@ from wordtide.corpus.stream import Stream
 from wordtide.embed.kernel import compiler, loop, pieces
 from wordtide.embed.kernel.huffman import huffman_paths
 from wordtide.embed.kernel.network import new_network
+from wordtide.embed.kernel.simd import LANES
 from wordtide.embed.ppmi import cooccurrences
 from wordtide.embed.train import train
 from wordtide.errors import StudyError
@@ -182,9 +183,10 @@ def test_an_unseen_word_lands_beside_its_stem():
     assert vectors.vector("щщщ") is None
 
 
-def in_another_process(stream, settings, **environment):
-    code = """
+def in_another_process(stream, settings, first="", **environment):
+    code = f"""
 import pickle, sys
+{first}
 from wordtide.embed.kernel.loop import train_pieces
 from wordtide.embed.train import train
 matrix = train(*pickle.load(sys.stdin.buffer)).matrix
@@ -227,6 +229,23 @@ def test_a_generic_processor_learns_the_same(topical):
     settings = Training(dim=20, epochs=1, sample=0)
     there, *_ = in_another_process(topical, settings, NUMBA_CPU_NAME="generic")
     np.testing.assert_allclose(there, train(topical, settings).matrix, atol=0.01)
+
+
+@pytest.mark.parametrize("variant", ["skipgram", "cbow ngrams", "tree and negatives"])
+def test_vectors_of_another_width_give_the_same_bytes(topical, variant):
+    settings, lanes = Training(dim=100, epochs=1, sample=1e-2, **VARIANTS[variant]), {8: 16, 16: 8}[LANES]
+    force = (
+        f"from wordtide.embed.kernel import compiler; compiler.vector_lanes = lambda: {lanes}\n"
+        f"from wordtide.embed.kernel import simd; assert simd.LANES == {lanes}"
+    )
+    there, *_ = in_another_process(topical, settings, force)
+    assert there.tobytes() == train(topical, settings).matrix.tobytes()
+
+
+@pytest.mark.parametrize(("features", "lanes"), [("+avx2,+avx512f", 16), ("+avx2,-avx512f", 8), ("", 8)])
+def test_the_widest_vectors_are_chosen(features, lanes, monkeypatch):
+    monkeypatch.setattr(compiler.config, "CPU_FEATURES", features)
+    assert compiler.vector_lanes() == lanes
 
 
 def test_advance_cancels(topical):

@@ -43,6 +43,9 @@ def train(stream: Stream, settings: Training, advance: Callable[[float], None] =
         matrix = word_means(matrix, ngrams.matrix, owners, rows)
     if settings.context_weight:
         matrix += settings.context_weight * learnt(network, network.first_output, size, dim)
+    if not (settings.hierarchical or ngrams):
+        # What all the vectors share says nothing of meaning, and makes rare words look alike.
+        matrix -= matrix.mean(axis=0, dtype=np.float64)
     if not np.isfinite(matrix).all():
         raise SettingError(f"Training diverged: the rate {settings.rate} is too high. Lower --rate.")
     return Vectors(stream.words, matrix, ngrams, stream.counts)
@@ -63,7 +66,7 @@ def _run_epochs(
     work = (
         PIECE
         * network.window
-        * (network.negatives + longest(network.paths) + settings.maxn)
+        * (settings.negatives + longest(network.paths) + settings.maxn)
         * (settings.dim + 32)
     )
     stride = max(1, _SLICE_WORK // max(work, 1)) * settings.threads

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from wordtide.corpus.segment import spans
 from wordtide.corpus.stream import Stream
-from wordtide.embed.kernel.simd import LANES, at, prefetch_run
+from wordtide.embed.kernel.simd import CACHE_LINE, at, prefetch_run
 from wordtide.embed.vectors import Vectors
 from wordtide.statistics.arrays import Floats, Integers, Matrix
 from wordtide.statistics.method import View
@@ -180,7 +180,7 @@ def _mean_contexts(
                 coming = min(index + 1, uses - 1)
                 for place in range(sizes[coming]):
                     # A row may start anywhere in a cache line, and so reach into one more.
-                    prefetch_run(at(table, 0), around[coming, place] * dim, dim + 2 * LANES - 1)
+                    prefetch_run(at(table, 0), around[coming, place] * dim, dim + CACHE_LINE - 1)
                 use[:] = 0
                 for place in range(0, sizes[index], 4):
                     a, b = around[index, place], around[index, place + 1]

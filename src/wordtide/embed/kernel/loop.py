@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordtide.embed.kernel.compiler import cached, outlined
-from wordtide.embed.kernel.means import Means, average, empty_means, list_members, spread
+from wordtide.embed.kernel.means import Means, average, empty_means, spread
 from wordtide.embed.kernel.network import Network
 from wordtide.embed.kernel.pieces import Kept, Text, empty_kept, prefetch_piece, random_below, subsample
 from wordtide.embed.kernel.plan import Plan, empty_plan, make_plan
 from wordtide.embed.kernel.simd import at
-from wordtide.embed.kernel.step import AHEAD, BLOCK, step
+from wordtide.embed.kernel.step import step
+from wordtide.embed.kernel.strips import BLOCK
 
 
 class Room(NamedTuple):
@@ -27,26 +28,24 @@ def empty_room(network: Network, thread: int = 0) -> Room:
 
 
 @outlined
-def _follow_plan(network: Network, room: Room, centres: int, state: Any) -> None:
-    kept, plan, means = room.kept, room.plan, room.means
+def _follow_plan(network: Network, room: Room, blocks: int, state: Any) -> None:
+    kept, plan, means = room
     first_steps, first_rows = at(plan.first_steps, 0), at(plan.first_rows, 0)
-    lead = AHEAD * BLOCK + (network.window if network.cbow else 0)
-    for done in range(0, centres, BLOCK):
-        block, first = done // BLOCK, network.window + done
-        words, averaged = at(kept.words, first), 0
+    averaged = network.cbow or network.subwords
+    # One radius for the whole piece keeps the loops over its means predictable.
+    radius = random_below(state, network.window)[1] + 1 if network.cbow else 0
+    for block in range(blocks):
+        first = network.window + block * BLOCK
+        words = at(kept.words, first)
         inputs: Any = np.intp(words[0]), np.intp(words[1]), np.intp(words[2]), np.intp(words[3])
-        if network.cbow or network.subwords:
+        if averaged:
+            average(network, kept, means, first, radius)
             inputs = means.scratch, means.scratch + 1, means.scratch + 2, means.scratch + 3
-            averaged = min(BLOCK, centres - done)
-        for lane in range(averaged):
-            state, radius = random_below(state, network.window)
-            list_members(network, kept, means, lane, first + lane, radius + 1)
-            average(network.matrix, means, lane)
-        coming = at(kept.words, first + lead)
+        coming = at(kept.words, first + BLOCK + radius)
         for k in range(first_steps[block], first_steps[block + 1]):
-            step(network.matrix, inputs, plan.batches, first_rows[k], first_rows[k + 1], coming)
-        for lane in range(averaged):
-            spread(network.matrix, means, lane)
+            step(network.matrix, inputs, plan.batches, first_rows[k], first_rows[k + 1], network.bias, coming)
+        if averaged:
+            spread(network, kept, means, first, radius)
 
 
 @cached
@@ -62,5 +61,6 @@ def train_pieces(
     for turn in range(len(pieces)):
         state, centres = subsample(text, pieces[turn], network.window, room.kept, seeds[turn])
         prefetch_piece(text, pieces[min(turn + 1, len(pieces) - 1)])
-        state = make_plan(network, room.kept, room.plan, -(-centres // BLOCK), rates[turn], state)
-        _follow_plan(network, room, centres, state)
+        blocks = -(-centres // BLOCK)
+        state = make_plan(network, room.kept, room.plan, blocks, rates[turn], state)
+        _follow_plan(network, room, blocks, state)

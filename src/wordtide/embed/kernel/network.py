@@ -8,17 +8,20 @@ from numpy.typing import NDArray
 
 from wordtide.corpus.tokenise import starts_of
 from wordtide.embed.kernel.huffman import huffman_paths
+from wordtide.embed.kernel.noise import Noise, new_noise
 from wordtide.embed.kernel.pieces import keep_chances
 from wordtide.embed.kernel.simd import LANES
-from wordtide.embed.kernel.step import BLOCK
+from wordtide.embed.kernel.strips import BLOCK, NARROWEST
 from wordtide.settings import Training
 
 SCRATCH_ROWS = 2 * BLOCK
 _HUGE_PAGE = 2**21
 """In bytes. NumPy asks Linux for such pages, and gets them only for whole, aligned stretches."""
 _STEADY_USES = 1000
-"""A word that is trained this many times learns at the plain rate."""
-_FASTEST = 2
+"""A row that is trained this many times learns at its plain rate."""
+_FASTEST = 3
+_START_LENGTH = 0.4
+"""Of skip-gram's first vectors. From word2vec's far shorter ones, much of an epoch goes into growing."""
 _NOTHING = np.zeros(0, np.int64)
 
 
@@ -38,12 +41,10 @@ class Network(NamedTuple):
     """The rows of the word's n-grams. Its input is the mean of these and its own row."""
     paths: Lists
     """Twice the output row of each tree node above the word, plus the branch taken."""
-    noise: NDArray[np.int32]
-    """Shuffled words, each as often as it should be a negative."""
+    noise: Noise
+    bias: float
+    """Added to every score. It holds the odds against a target, which the vectors would otherwise have to learn."""
     window: int
-    negatives: int
-    draws: int
-    """Negatives that a step really takes. They are weighted to count as `negatives` for each pair."""
     cbow: bool
     subwords: bool
     hierarchical: bool
@@ -61,22 +62,21 @@ def new_network(
     rows = size + int(ngrams.max(initial=-1)) + 1
     first_output = rows + SCRATCH_ROWS * settings.threads
     matrix = zero_rows(first_output + size * (2 if settings.hierarchical else 1), dim)
-    inputs = matrix[:rows]
-    random.random(dtype=np.float32, out=inputs)
-    inputs -= 0.5
-    inputs *= 2 / dim
-    inputs[:, dim:] = 0
+    plain = settings.model == "skipgram" and not settings.hierarchical and not settings.maxn
+    matrix[:rows, :dim] = random.random((rows, dim), np.float32)
+    matrix[:rows, :dim] -= 0.5
+    matrix[:rows, :dim] *= _START_LENGTH * math.sqrt(12 / dim) if plain else 2 / dim
+    uses = np.maximum(counts, 1) * keep_chances(counts, settings.sample) * (settings.epochs or 1)
+    paths = _lists(*huffman_paths(counts)) if settings.hierarchical else _lists(_NOTHING, _NOTHING)
     return Network(
         matrix=matrix,
-        gains=_gains(counts, first_output, len(matrix), settings),
+        gains=_gains(uses, paths, first_output, len(matrix), settings),
         first_output=first_output,
         ngrams=_lists(np.bincount(owners, minlength=size), size + ngrams),
-        paths=_lists(*huffman_paths(counts)) if settings.hierarchical else _lists(_NOTHING, _NOTHING),
-        noise=_noise(counts, settings.noise_power, random),
+        paths=paths,
+        noise=new_noise(counts, uses, settings, random),
+        bias=0.0 if settings.hierarchical else -math.log(settings.negatives),
         window=int(settings.window),
-        negatives=int(settings.negatives),
-        # A step with n-grams costs more anyway, and its noise reaches many words.
-        draws=math.ceil(settings.negatives * (3.2 if settings.maxn else 1.6)),
         cbow=settings.model == "cbow",
         subwords=rows > size,
         hierarchical=bool(settings.hierarchical),
@@ -95,7 +95,7 @@ def longest(lists: Lists) -> int:
 
 def zero_rows(rows: int, dim: int) -> NDArray[np.float32]:
     """A matrix that starts on a huge page, with rows padded to whole vectors."""
-    width = -(-dim // LANES) * LANES
+    width = max(-(-dim // LANES) * LANES, NARROWEST)
     size = rows * width * np.float32().nbytes
     memory = np.zeros(size + 2 * _HUGE_PAGE, np.uint8)
     skip = -memory.ctypes.data % _HUGE_PAGE
@@ -106,28 +106,25 @@ def _lists(lengths: NDArray[np.int64], items: NDArray[np.int64]) -> Lists:
     return Lists(starts_of(lengths), items.astype(np.int32))
 
 
-def _noise(counts: NDArray[np.int64], power: float, random: np.random.Generator) -> NDArray[np.int32]:
-    """Any eight in a row hold one word from each band of frequency, which steadies the gradient."""
-    shares = np.cumsum(counts.astype(np.float64) ** power)
-    ends = np.round(shares / shares[-1] * max(2**16, 32 * len(counts))).astype(np.int64)
-    table = np.repeat(np.arange(len(counts), dtype=np.int32), np.diff(ends, prepend=0))
-    return random.permuted(table.reshape(8, -1), axis=1).T.ravel()
-
-
 def _gains(
-    counts: NDArray[np.int64], first_output: int, rows: int, settings: Training
+    uses: NDArray[np.float64], paths: Lists, first_output: int, rows: int, settings: Training
 ) -> NDArray[np.float32]:
-    """The root of each row's factor on the learning rate.
+    """The root of each row's factor on the learning rate. The numbers are those that measure best.
 
-    Sharing negatives adds noise. Frequent words have uses to spare, so they take shorter steps.
-    Tree nodes and CBOW's outputs share little, and measure best at the longest step.
+    Sharing negatives and sampling targets add noise. Frequent rows have uses to spare, so they take shorter steps.
     """
-    size = len(counts)
+    size, cbow = len(uses), settings.model == "cbow"
     factors = np.ones(rows, np.float32)
-    factors[first_output:] = _FASTEST
-    if settings.model == "skipgram" and settings.negatives:
-        uses = np.maximum(counts, 1) * keep_chances(counts, settings.sample) * (settings.epochs or 1)
-        paces = np.minimum(_FASTEST, (uses / _STEADY_USES) ** -0.3)
-        factors[first_output : first_output + size] = paces
-        factors[:size] = 1 if settings.maxn else paces
+    factors[first_output : first_output + size] = 1.6 if cbow else 0.8
+    if settings.hierarchical:
+        passes = np.bincount(paths.items >> 1, np.repeat(uses, np.diff(paths.starts)), minlength=2 * size)
+        factors[first_output + size :] = 2 * _paces(passes[size:], 0.15)
+    if settings.negatives and not settings.maxn:
+        factors[:size] = 0.65 * _paces(uses, 0.3)
+    elif cbow and not settings.maxn:
+        factors[:size] = 0.5
     return np.sqrt(factors)
+
+
+def _paces(uses: NDArray[np.floating], power: float) -> NDArray[np.float64]:
+    return np.asarray(np.minimum(_FASTEST, (np.maximum(uses, 1) / _STEADY_USES) ** -power))

@@ -1,6 +1,6 @@
-"""Eight floats as one Numba value. Only generic LLVM vectors are used, so any processor will do.
+"""A vector of floats as one Numba value. Only generic LLVM vectors are used, so any processor will do.
 
-Nothing here checks bounds.
+Sums run within groups of eight lanes, so the vector's width changes no result. Nothing here checks bounds.
 """
 
 import operator
@@ -12,13 +12,15 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from wordtide.embed.kernel.compiler import inlined
+from wordtide.embed.kernel.compiler import inlined, vector_lanes
 
-LANES = 8
-_CACHE_LINE = 16
+LANES = vector_lanes()
+GROUP = 8
+CACHE_LINE = 16
 """In numbers of four bytes."""
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
-_HALF = ir.VectorType(ir.FloatType(), LANES // 2)
+_GROUP = ir.VectorType(ir.FloatType(), GROUP)
+_FOUR = ir.VectorType(ir.FloatType(), 4)
 _INT = ir.IntType(32)
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
@@ -119,21 +121,32 @@ def store(_: Any, pointer: Any, offset: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def load_half(_: Any, pointer: Any, offset: Any) -> Any:
-    """Four numbers, in both halves of a vector."""
+def load_groups(_: Any, pointer: Any, first: Any, second: Any) -> Any:
+    """A group of numbers from the first offset and, if the vector has room, one from the second."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        half = builder.load(_address(builder, values[0], values[1], _HALF), align=4)
-        return _shuffle(builder, half, half, [0, 1, 2, 3] * 2)
+        low, high = (builder.load(_address(builder, values[0], each, _GROUP), align=4) for each in values[1:])
+        return _shuffle(builder, low, high, list(range(LANES)))
+
+    return _lanes(pointer, types.intp, types.intp), emit
+
+
+@intrinsic
+def load_four(_: Any, pointer: Any, offset: Any) -> Any:
+    """Four numbers, repeated to fill a vector."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        four = builder.load(_address(builder, values[0], values[1], _FOUR), align=4)
+        return _shuffle(builder, four, four, [0, 1, 2, 3] * (LANES // 4))
 
     return _lanes(pointer, types.intp), emit
 
 
 @intrinsic
-def store_half(_: Any, pointer: Any, offset: Any, vector: Any) -> Any:
+def store_four(_: Any, pointer: Any, offset: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        half = _shuffle(builder, values[2], values[2], [0, 1, 2, 3])
-        builder.store(half, _address(builder, values[0], values[1], _HALF), align=4)
+        four = _shuffle(builder, values[2], values[2], [0, 1, 2, 3])
+        builder.store(four, _address(builder, values[0], values[1], _FOUR), align=4)
 
     return types.void(pointer, types.intp, _lanes), emit
 
@@ -149,7 +162,7 @@ def prefetch(_: Any, pointer: Any, offset: Any) -> Any:
 
 @inlined
 def prefetch_run(pointer: Any, offset: int, length: int) -> None:
-    for k in range(0, length, _CACHE_LINE):
+    for k in range(0, length, CACHE_LINE):
         prefetch(pointer, offset + k)
 
 
@@ -159,8 +172,8 @@ def splat(_: Any, number: Any) -> Any:
 
 
 @intrinsic
-def pack_half(_: Any, numbers: Any) -> Any:
-    """A tuple of four float32, in the first half of a vector."""
+def pack_four(_: Any, numbers: Any) -> Any:
+    """A tuple of four float32, in the first lanes of a vector."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = _VECTOR(None)
@@ -216,9 +229,14 @@ def clamp(_: Any, vector: Any, low: Any, high: Any) -> Any:
     return _lanes(vector, low, high), _lanewise(emit)
 
 
+def _in_each_group(order: list[int]) -> list[int]:
+    """Repeat a shuffle of two groups for every group of two vectors."""
+    return [start + k % GROUP + k // GROUP * LANES for start in range(0, LANES, GROUP) for k in order]
+
+
 @intrinsic
 def totals(_: Any, vectors: Any) -> Any:
-    """Sum each of eight vectors into one lane of the result, with shuffles that they all share."""
+    """In each group of lanes, sum each of eight vectors into one lane, with shuffles that they all share."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         level = cgutils.unpack_tuple(builder, values[0])
@@ -228,7 +246,7 @@ def totals(_: Any, vectors: Any) -> Any:
         halves = [0, 1, 2, 3, 12, 13, 14, 15], [4, 5, 6, 7, 8, 9, 10, 11]
         for orders in (singles, pairs, halves):
             level = [
-                builder.fadd(*(_shuffle(builder, left, right, order) for order in orders))
+                builder.fadd(*(_shuffle(builder, left, right, _in_each_group(order)) for order in orders))
                 for left, right in zip(level[::2], level[1::2], strict=True)
             ]
         return level[0]

@@ -15,12 +15,12 @@ from wordtide.embed.kernel.simd import (
     clamp,
     fma,
     load,
-    load_half,
+    load_four,
     splat,
     square_root,
     store,
 )
-from wordtide.embed.kernel.step import BLOCK
+from wordtide.embed.kernel.strips import BLOCK
 
 BLOCKS = PIECE // BLOCK
 _SURE_WORTH = 1.5
@@ -81,6 +81,6 @@ def weighted_target(network: Network, kept: Kept, targets: Targets, block: int, 
     """The word of chosen[k], and its pairs' weights. They make up for the candidates that were left out."""
     first, candidate = network.window + block * BLOCK, at(targets.chosen, 0)[k]
     token = first - _reach(network) + candidate
-    worths = _worth(network, load_half(at(kept.centres, 0), first) - at(kept.places, 0)[token])
+    worths = _worth(network, load_four(at(kept.centres, 0), first) - at(kept.places, 0)[token])
     weight = np.float32(rate * CERTAIN) / at(targets.chances, block)[candidate]
     return at(kept.words, 0)[token], worths * weight
