@@ -101,9 +101,11 @@ def _serve() -> None:
     # Whatever the renderer prints goes to the log, and not among the pictures.
     pictures = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
-        pickle.dump(vl_convert.vegalite_to_svg(pickle.load(sys.stdin.buffer), allowed_base_urls=[]), pictures)
-        pictures.flush()
+    with suppress(EOFError):
+        while True:
+            spec = pickle.load(sys.stdin.buffer)
+            pickle.dump(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]), pictures)
+            pictures.flush()
 
 
 if __name__ == "__main__":
