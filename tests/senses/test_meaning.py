@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist
 
 from wordtide.analysis.senses.encoders import standardised, use_vectors
-from wordtide.analysis.senses.meaning import SENSE, WITHIN, meaning, verdict
+from wordtide.analysis.senses.meaning import AXES, DIVIDED, SENSE, VARIED, meaning, verdict
 from wordtide.analysis.senses.predictor import unit
 from wordtide.analysis.senses.votes import Votes
 
@@ -27,7 +27,8 @@ def test_meaning_matches_scipy(seed):
     rng = np.random.default_rng(seed)
     before, after = unit(rng.normal(1, 1, (7, 5))), unit(rng.normal(size=(11, 5)))
     within = (pdist(before, "cosine").mean() + pdist(after, "cosine").mean()) / 2
-    expected = cdist(before, after, "cosine").mean() - WITHIN * within
+    widest = np.linalg.eigvalsh(np.cov(np.vstack([before, after]).T, bias=True))[-AXES:].sum()
+    expected = cdist(before, after, "cosine").mean() - within + VARIED * within + DIVIDED * widest
     assert meaning(votes(before, after)) == pytest.approx(expected, abs=1e-5)
 
 

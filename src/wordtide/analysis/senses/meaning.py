@@ -15,10 +15,10 @@ from wordtide.settings import LEVEL
 
 USES_READ = 40
 """Of each word, from both sides together. A hundred words then take under two minutes on two cores."""
-WITHIN = 0.86
-"""How much of the distance within the sides is taken off. At 1, a new sense in a few uses would hardly count."""
-SENSE = 0.1
-"""Uses that differ do so in sense if `meaning` exceeds the move of the neighbouring words by this much."""
+VARIED, DIVIDED, AXES = 0.1, 0.2, 3
+"""The weights in `meaning` of the uses' variety, and of their variance along its widest axes, as senses give it."""
+SENSE, SENSE_VARIED = 0.1, 0.14
+"""In a new sense, a word's move and this much of its variety exceed the neighbouring words' move by `SENSE`."""
 READINGS = {
     "word": pl.String,
     "meaning": pl.Float64,
@@ -29,10 +29,22 @@ READINGS = {
 }
 
 
-def meaning(votes: Votes, within: float = WITHIN) -> float:
-    """The mean cosine distance of an earlier from a later use, less most of that between uses of one side."""
-    between = 1 - votes.mean(0) @ votes.mean(1)
-    return float(between - within * (1 - (votes.likeness(0) + votes.likeness(1)) / 2))
+def meaning(votes: Votes) -> float:
+    """How far the word moved, and a little for its variety: a new sense in a few uses hardly moves the mean."""
+    shares = votes.weights / votes.weights.sum()
+    centred = (votes.means - shares @ votes.means) * np.sqrt(shares)[:, None]
+    divided = (np.linalg.svd(centred, compute_uv=False)[:AXES] ** 2).sum()
+    return float(_move(votes) + VARIED * _variety(votes) + DIVIDED * divided)
+
+
+def _variety(votes: Votes) -> float:
+    """The mean cosine distance between two uses of one side."""
+    return 1 - (votes.likeness(0) + votes.likeness(1)) / 2
+
+
+def _move(votes: Votes) -> float:
+    """How much further apart an earlier and a later use lie."""
+    return float(1 - votes.mean(0) @ votes.mean(1)) - _variety(votes)
 
 
 def second_reading(
@@ -62,6 +74,5 @@ def verdict(votes: Votes, neighbours: Votes) -> tuple[float | None, float | None
     """
     if not votes.suffice:
         return None, None, None
-    size, p = meaning(votes), votes.p()
-    beyond = size - meaning(neighbours, within=1)
-    return size, p, "sense" if beyond >= SENSE and p <= LEVEL else "topic"
+    p, beyond = votes.p(), _move(votes) + SENSE_VARIED * _variety(votes) - _move(neighbours)
+    return meaning(votes), p, "sense" if beyond >= SENSE and p <= LEVEL else "topic"
