@@ -1,6 +1,6 @@
 """Measure how well changes are told from noise, beside the Procrustes baseline.
 
-python benchmarks/detection.py DATA STUDIES [null planted drift dating latin cost] [--seed N] [--runs N]
+python benchmarks/detection.py DATA STUDIES [null planted drift dating limits latin cost] [--seed N] [--runs N]
 
 DATA holds greek-books, un-debates and latin. Studies are made in STUDIES on first use.
 """
@@ -31,6 +31,7 @@ from wordtide.embed.vectors import Vectors
 from wordtide.evaluate.controls import random_split
 from wordtide.evaluate.planting import Planted, document_counts, document_of_tokens, draw_pairs, plant
 from wordtide.settings import Training
+from wordtide.statistics.method import METHOD
 from wordtide.statistics.text import Families
 
 PAIRS = 100
@@ -191,6 +192,19 @@ def dating() -> None:
         )
 
 
+def limits() -> None:
+    """What it costs to read only some of a common word's units."""
+    for seed, rng in runs():
+        trial, truth, _ = planted(load("un-series"), seed, rng)
+        for method in (METHOD, replace(METHOD, most_units_again=4 * METHOD.most_units_again)):
+            start = time.process_time()
+            table = scan(replace(trial.series, method=method), trial.vectors).table.filter("changed")
+            print(
+                f"limits, UN by 5 years, {method.most_units_again} units a side: {len(table)} findings, "
+                f"{table['word'].is_in(truth.receivers).sum()} of {PAIRS} planted; {time.process_time() - start:.0f} s"
+            )
+
+
 def latin() -> None:
     lines = (arguments.data / "latin" / "gold-graded.txt").read_text(encoding="utf-8").splitlines()
     gold = {word: float(score) for word, score in map(str.split, lines)}
@@ -220,7 +234,9 @@ def cost() -> None:
 
 
 if __name__ == "__main__":
-    trials = {"planted": planted_in_halves} | {f.__name__: f for f in (null, drift, dating, latin, cost)}
+    trials = {"planted": planted_in_halves} | {
+        f.__name__: f for f in (null, drift, dating, limits, latin, cost)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("studies", type=Path)
