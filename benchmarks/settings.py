@@ -42,7 +42,7 @@ def main() -> None:
     series, vectors = evidence(study.inquiry, study.periods(["1790-1899", "1946-"]), None)
 
     def found(method) -> list[set[str]]:
-        table = scan(replace(series, method=method), vectors).table
+        table = scan(replace(series, method=method), vectors, only_findings=True).table
         return [set(table.filter(rows)["word"]) for rows in (pl.col("changed"), pl.col("why") == "usage")]
 
     default = found(METHOD)
