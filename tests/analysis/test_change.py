@@ -140,17 +140,22 @@ def test_uses_of_one_sense_have_like_contexts():
 @pytest.mark.parametrize(
     ("code", "capitals", "kinds", "note"),
     [
-        ("en", 1, "word word name number number number word word", ""),
-        ("en", 0, "word word word number word number word word", "no word is usually written with a capital"),
-        ("de", 1, "word word word number number word word word", "capitalises every noun"),
+        ("en", 1, "word word name number number number number word word", ""),
+        (
+            "en",
+            0,
+            "word word word number number word number word word",
+            "no word is usually written with a capital",
+        ),
+        ("de", 1, "word word word number number number word word word", "capitalises every noun"),
     ],
 )
 def test_names_and_numbers(code, capitals, kinds, note):
     stream = replace(
         invent((1, 1), 1).stream,
-        words=["the", "i", "paris", "1848", "xiv", "twenty-first", "mix", "tension"],
-        counts=np.array([100, 9, 9, 9, 9, 9, 9, 9]),
-        capitalised=capitals * np.array([0, 1, 1, 0, 1, 0, 0, 0.3], np.float32),
+        words=["the", "i", "paris", "1848", "l848", "xiv", "twenty-first", "mix", "tension"],
+        counts=np.array([100, 9, 9, 9, 9, 9, 9, 9, 9]),
+        capitalised=capitals * np.array([0, 1, 1, 0, 0, 1, 0, 0, 0.3], np.float32),
     )
     found, notes = word_kinds(stream, language_for(code))
     assert found.to_list() == kinds.split()

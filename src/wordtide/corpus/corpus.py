@@ -19,7 +19,7 @@ from wordtide.corpus.manifest import Manifest, damaged, load_manifest
 from wordtide.corpus.marks import Marks
 from wordtide.corpus.numbering import Coded, build_stream, coded
 from wordtide.corpus.part import COUNTED_FORMS, read_part
-from wordtide.corpus.segment import Segment, spans
+from wordtide.corpus.segment import Segment
 from wordtide.corpus.selection import select
 from wordtide.corpus.stream import Stream
 from wordtide.files import digest, read_compact
@@ -117,20 +117,6 @@ class Corpus:
     def _coded(self, wording: Wording, chosen: tuple[pl.DataFrame, NDArray[np.int64] | None]) -> Coded:
         (group, skipped), lexicon = chosen, self.lexicon(wording)
         return coded(read_part(self.segment(group["__segment"][0]), group, skipped, lexicon), lexicon)
-
-    def skipped_words(self, documents: pl.DataFrame, wording: Wording) -> pl.DataFrame:
-        """What `stream` leaves out: each `word` and its `count` in each `row` of the documents."""
-        marks = self.marks.within(documents).filter("skipped")
-        marks = marks.join(documents.select(*LOCATION).with_row_index("row"), on=["__segment", "__first"])
-        tables = [pl.DataFrame(schema={"row": pl.UInt32, "word": pl.String, "count": pl.UInt32})]
-        for (name,), group in marks.group_by("__segment"):
-            segment, sentences = self.segment(str(name)), (group["__first"] + group["sentence"]).to_numpy()
-            starts, ends = segment.token_starts[[sentences, sentences + 1]].astype(np.int64)
-            rows, tokens = np.unique(segment.rows_at(spans(starts, ends)), return_inverse=True)
-            words = self.lexicon(wording).words(segment.forms_in(rows))[tokens]
-            uses = pl.DataFrame({"row": np.repeat(group["row"].to_numpy(), ends - starts), "word": words})
-            tables.append(uses.drop_nulls().group_by("row", "word").len("count"))
-        return pl.concat(tables)
 
 
 def _by_segment(documents: pl.DataFrame) -> list[pl.DataFrame]:

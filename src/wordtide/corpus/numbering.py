@@ -31,6 +31,8 @@ class Coded:
     """The place of each form's word."""
     counts: NDArray[np.int64]
     """Three rows: each form's uses, those inside a sentence, and those of them with a capital."""
+    skipped: Ids
+    """As in a `Stream`, but with codes."""
 
 
 def coded(part: Part, lexicon: Lexicon) -> Coded:
@@ -45,13 +47,14 @@ def coded(part: Part, lexicon: Lexicon) -> Coded:
     of_form[part.occurs] = forms["code"].cast(pl.Int32).fill_null(-1)
     codes, opening = of_form.take(part.tokens), part.sentence_starts[:-1]
     codes[opening[opening < len(codes)]] &= ~1
-    known = forms.filter(is_known)
+    known, skipped = forms.filter(is_known), of_form[part.skipped]
     return Coded(
         part.rows,
         *_without_unknown(codes, part.sentence_starts),
         part.document_starts,
         known["place"].to_numpy(),
         known.select("count", "inner", "capital").to_numpy().T,
+        np.column_stack([part.skipped_rows, skipped])[skipped >= 0].astype(np.int32),
     )
 
 
@@ -60,12 +63,17 @@ def build_stream(parts: Iterable[Coded], documents: pl.DataFrame, lexicon: Lexic
     totals = np.zeros((3, len(alphabet)), np.int64)
     # For each document, where it starts and ends among the codes, and where among the lengths of the sentences.
     ranges = np.zeros((len(documents), 2, 2), np.int64)
-    with closing(Spool(np.int32)) as codes, closing(Spool(np.uint32)) as lengths:
+    with (
+        closing(Spool(np.int32)) as codes,
+        closing(Spool(np.uint32)) as lengths,
+        closing(Spool(np.int32)) as skipped,
+    ):
         for part in parts:
             sentences = part.document_starts
             starts = np.stack([part.sentence_starts[sentences] + codes.length, sentences + lengths.length], 1)
             ranges[part.rows] = np.stack([starts[:-1], starts[1:]], 2)
             codes.append(part.codes)
+            skipped.append(part.skipped.ravel())
             lengths.append(np.diff(part.sentence_starts))
             for total, counts in zip(totals, part.counts, strict=True):
                 np.add.at(total, part.words, counts)
@@ -76,6 +84,7 @@ def build_stream(parts: Iterable[Coded], documents: pl.DataFrame, lexicon: Lexic
         recoded = np.full((len(alphabet), 2), -1, np.int32)
         recoded[kept] = np.arange(2 * len(kept)).reshape(-1, 2)
         ids, capitals, sentence_starts = _in_order(codes, lengths, ranges, recoded.ravel())
+        skipped_ids = _recoded_pairs(skipped.array().reshape(-1, 2), recoded.ravel())
     return Stream(
         words=alphabet.gather(kept).to_list(),
         counts=totals[0, kept],
@@ -84,6 +93,7 @@ def build_stream(parts: Iterable[Coded], documents: pl.DataFrame, lexicon: Lexic
         capitals=capitals,
         sentence_starts=sentence_starts,
         document_starts=starts_of(documents["__end"] - documents["__first"]),
+        skipped=skipped_ids,
     )
 
 
@@ -101,6 +111,14 @@ def _in_order(
         capitals.append(own & 1)
     starts.append(np.array([ids.length]))
     return ids.array(), capitals.array(), starts.array()
+
+
+def _recoded_pairs(pairs: Ids, recoded: Ids) -> Ids:
+    kept = Spool(np.int32)
+    for block in paging.blocks(pairs):
+        documents, ids = pairs[block, 0], recoded[pairs[block, 1]] >> 1
+        kept.append(np.column_stack([documents, ids])[ids >= 0].ravel())
+    return kept.array().reshape(-1, 2)
 
 
 def _without_unknown(codes: Ids, starts: Positions) -> tuple[Ids, Positions]:

@@ -140,11 +140,6 @@ class Segment:
         with self._columns() as columns:
             return columns.unpacked_at("tokens", positions)
 
-    def forms_in(self, rows: NDArray[np.int64]) -> pl.DataFrame:
-        """Some rows of the `forms`."""
-        with self._columns() as columns:
-            return as_forms(columns.lines_at("forms", rows.tolist()))
-
     def lines_at(self, positions: NDArray[np.integer]) -> list[bytes]:
         """The forms of the tokens at these positions."""
         with self._columns() as columns:

@@ -42,6 +42,8 @@ class Stream:
     """Sentence s is ids[sentence_starts[s] : sentence_starts[s + 1]]."""
     document_starts: Positions
     """Document d is the sentences from document_starts[d] up to document_starts[d + 1]."""
+    skipped: Ids = field(default_factory=lambda: np.zeros((0, 2), np.int32))
+    """The document and the id of each use in a sentence that was skipped, such as a reprint."""
 
     def places(self, is_wanted: NDArray[np.bool_]) -> Iterator[tuple[Positions, Ids]]:
         """The positions and ids of the uses of some words, a block at a time."""

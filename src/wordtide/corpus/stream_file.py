@@ -12,7 +12,7 @@ from wordtide.corpus.paging import blocks
 from wordtide.corpus.stream import Stream
 from wordtide.files import atomic
 
-_ARRAYS = ("counts", "capitalised", "ids", "capitals", "sentence_starts", "document_starts")
+_ARRAYS = ("counts", "capitalised", "ids", "capitals", "sentence_starts", "document_starts", "skipped")
 
 
 def _read(folder: Path) -> Stream:

@@ -48,7 +48,7 @@ def count_near(
     for documents in members.hstack(located[members["row"]]).partition_by("__segment"):
         name = documents["__segment"][0]
         segment = texts.corpus.segment(name)
-        forms, tokens = read_tokens(segment, None, texts.lexicon)
+        forms, tokens = read_tokens(segment, texts.lexicon)
         known = (
             texts.lexicon.words(forms)
             .to_frame()

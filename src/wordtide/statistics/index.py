@@ -16,6 +16,8 @@ from wordtide.statistics.uses import Runs
 
 USES_AT_ONCE, WORDS_AT_ONCE = 300_000, 8000
 """The size of a chunk, which bounds the memory of its windows and of its tables of words by periods."""
+_LONG_TEXT, _MOST_TIMES = 150_000_000, 4
+"""Each chunk maps the text into memory anew, so past this length chunks grow with it, up to so many times."""
 INDEXED_AT_ONCE = 2**26
 _LISTED_FOR_ONE_READ = 12
 _STRIDE = 512
@@ -115,7 +117,8 @@ class Index:
             np.minimum(counts, np.clip(quota.uses, quota.units, 4 * quota.units))
             + counts / _LISTED_FOR_ONE_READ
         )
-        costs = read / USES_AT_ONCE + 1 / WORDS_AT_ONCE
+        times = np.clip(self._bounds[-1] / _LONG_TEXT, 1, _MOST_TIMES)
+        costs = (read / USES_AT_ONCE + 1 / WORDS_AT_ONCE) / times
         return np.split(words, np.flatnonzero(np.diff(costs.cumsum() // 1)) + 1) if len(words) else []
 
     def listed(self, words: Integers) -> Listing:

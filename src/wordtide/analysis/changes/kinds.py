@@ -7,7 +7,8 @@ from wordtide.corpus.stream import Stream
 from wordtide.languages import Language
 
 MOSTLY = 0.75
-FIGURES = r"^\W*\p{N}"
+FIGURES = r"^\W*\p{N}|^.\p{N}{3}"
+"""OCR often reads the first figure as a letter: l993."""
 ROMAN = r"(?i)^m{0,3}(c[md]|d?c{0,3})(x[cl]|l?x{0,3})(i[xv]|v?i{0,3})$"
 
 

@@ -208,9 +208,10 @@ def _with_true_counts(table: pl.DataFrame, series: Series) -> pl.DataFrame:
     is_later, count = pl.col("period") >= pl.col("cut"), pl.col("count")
     more = series.uncounted.join(table.select("word", "cut"), on="word").group_by("word")
     sums = more.agg(more_from=count.filter(~is_later).sum(), more_to=count.filter(is_later).sum())
+    skipped = series.skipped_uses(table["id"].to_numpy(), table["cut"].to_numpy())
     return table.join(sums, on="word", how="left", maintain_order="left").with_columns(
-        count_from=pl.col("count_from") + pl.col("more_from").fill_null(0),
-        count_to=pl.col("count_to") + pl.col("more_to").fill_null(0),
+        count_from=pl.col("count_from") + pl.col("more_from").fill_null(0) + skipped[0],
+        count_to=pl.col("count_to") + pl.col("more_to").fill_null(0) + skipped[1],
     )
 
 

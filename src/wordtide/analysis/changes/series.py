@@ -11,6 +11,7 @@ from wordtide.analysis.grouping import Grouping, find_grouping
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.overview import public
 from wordtide.analysis.units import choose_units, unit_column
+from wordtide.corpus.paging import blocks
 from wordtide.corpus.periods import Period
 from wordtide.errors import SettingError
 from wordtide.facts import Note
@@ -34,7 +35,7 @@ class Series(DatedText):
     input_order: Integers | None = None
     """The documents as they stood in the input, if not as listed."""
     uncounted: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_UNCOUNTED))
-    """How many more uses the texts have than the stream, which skips reprints, notices and foreign passages."""
+    """How many more uses the texts have than the stream, where that was rewritten."""
     side_names: tuple[str, str] = ("the earlier uses", "the later uses")
     notes: Sequence[Note] = ()
 
@@ -44,15 +45,10 @@ class Series(DatedText):
         unit = unit_column(documents, unit)
         with task("Reading the texts", None):
             stream = inquiry.texts.stream(documents, stored=True, each=inquiry.executor.each)
-            skipped = inquiry.corpus.skipped_words(documents, inquiry.plan.wording)
-        numbers = documents["__period"].cast(pl.Int64)
         series = cls(
             stream=stream,
             documents=public(documents),
-            periods=numbers.to_numpy(),
-            uncounted=skipped.group_by("word", period=numbers[skipped["row"]])
-            .agg(pl.sum("count"))
-            .cast(_UNCOUNTED),
+            periods=documents["__period"].cast(pl.Int64).to_numpy(),
             labels=[period.label for period in periods],
             language=inquiry.corpus.language,
             unit=unit,
@@ -77,6 +73,15 @@ class Series(DatedText):
             lambda: self._grouping,
             each_period=each_period,
         )
+
+    def skipped_uses(self, words: Integers, cuts: Integers) -> Integers:
+        """Two rows: these words' uses in skipped sentences, before their cuts and from them on."""
+        skipped, cut_of = self.stream.skipped, np.zeros(len(self.stream.words), np.int64)
+        cut_of[words], counts = cuts, np.zeros(2 * len(cut_of), np.int64)
+        for block in blocks(skipped):
+            documents, ids = skipped[block].T
+            counts += np.bincount(2 * ids + (self.periods[documents] >= cut_of[ids]), minlength=len(counts))
+        return counts.reshape(-1, 2)[words].T
 
     @cached_property
     def by_length(self) -> tuple[Integers, Integers]:
