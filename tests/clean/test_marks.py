@@ -48,6 +48,9 @@ def test_a_wire_story_is_counted_thrice_and_streamed_once_in_each_selection(stud
     assert study.frequency("zeppelin").frame["count"].sum() == 120
     assert [streamed(corpus, "zeppelin", years) for years in ("all", "1901-1902", "1902")] == [40] * 3
     assert marks(corpus, "zeppelin") == [("repeated", False)] * 40 + [("repeated", True)] * 80
+    stream = corpus.stream(corpus.select("all"), Wording(), 1)
+    documents, ids = stream.skipped.T
+    assert documents[ids == stream.words.index("zeppelin")].tolist() == [1] * 40 + [2] * 40
     assert set(marks(corpus, "cart")) == {("none", False)}
     study.export_texts(tmp_path / "out")
     assert (tmp_path / "out/texts/d2.txt").read_text("utf-8") == texts[2]
