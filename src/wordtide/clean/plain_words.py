@@ -38,7 +38,7 @@ def sort_words(text: str, speller: Speller) -> Sorted:
 
 def count_of(characters: re.Pattern[str], text: str) -> int:
     """How many of a text's characters are in a class."""
-    return np.count_nonzero(_members(characters).take(_units(text)))
+    return int(np.count_nonzero(_members(characters).take(_units(text))))
 
 
 @cache
