@@ -45,9 +45,10 @@ def dated(tmp_path):
         table(years=["02MAR1854", "No. 1234, 1899", "1912-07-14 1030"]),
         table(years=["1854-03-02 10:30 UTC+0100", "23.11.1899", "14/7/1912 9:05 PM"]),
         table(header="archivo;Año"),
+        table(header="Arquivo;Data"),
         "Title;My corpus\nAuthor;Anna Berg\nDate;2021-03-04\n\n" + table(),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_the_same_years_and_nothing_to_remark(dated, text):
     assert dated(text) == (YEARS, "")
@@ -79,6 +80,31 @@ def test_a_short_year_among_modern_ones_is_pointed_out(dated):
 def test_dates_under_an_unknown_name_are_pointed_out(dated):
     assert '--date-column "Jahrgang"' in dated(table(header="file;Jahrgang"))[1]
     assert dated(table(years=[120, 35, 1400], header="file;pages"))[1] == ""
+
+
+def test_a_date_column_that_is_in_use_is_not_suggested():
+    rows = pl.DataFrame({"id": list("abcdefghij"), "Jahrgang": ["o.J.", *map(str, range(1851, 1860))]})
+    documents = DOCUMENTS[[0] * 10].with_columns(id=rows["id"], name=rows["id"], stem=rows["id"])
+    result, notes = describe(documents, [("t.csv", rows, "Jahrgang")], life_dates="range")
+    assert (result["year"].null_count(), notes) == (1, [])
+
+
+@pytest.mark.parametrize("unknown", ["s/d", "[s.d.]", "Sem data", "s.f.", "sans date", "ohne Jahr"])
+def test_no_date_in_other_languages(dated, unknown):
+    assert dated(table(years=[1854, unknown, 1912])) == ([1854, None, 1912], "")
+
+
+def test_data_is_no_date_among_english_headings(dated):
+    years, notes = dated(table(header="file;data"))
+    assert years == [None] * 3
+    assert '--date-column "data"' in notes
+
+
+@pytest.mark.parametrize("heading", ["Título", "TITRE", "Tytuł", "Название"])
+def test_a_title_in_another_language_is_the_title(heading):
+    rows = pl.DataFrame({"file": NAMES, heading: ["Helena", "Dom Casmurro", None]})
+    result, _ = describe(DOCUMENTS, [("t.csv", rows, None)], life_dates="range")
+    assert result["title"].to_list() == ["Helena", "Dom Casmurro", None]
 
 
 @pytest.mark.parametrize(

@@ -20,12 +20,14 @@ TEXT_COLUMNS = _keys(
 )
 ID_COLUMNS = _keys("id docid documentid textid identifier speechid articleid tweetid")
 FILE_COLUMNS = _keys(
-    "file filename filepath path text# fil filnamn datei dateiname αρχειο fichier archivo фаил"
+    "file filename filepath path text# fil filnamn datei dateiname αρχειο fichier archivo фаил "
+    "arquivo ficheiro plik bestand"
 )
 AUTHOR_COLUMNS = _keys(
     "author authors authorname creator dccreator writer συγγραφεας forfattare autor verfasser auctor auteur speaker "
     "speakername autore автор orateur orador oratore redner spreker 作者 著者"
 )
+TITLE_COLUMNS = _keys("title dctitle titel titre titulo titolo titulus tytuł τιτλος название заглавие 标题")
 TRANSLATOR_COLUMNS = _keys(
     "translator translators translatedby μεταφραστης μεταφραση oversattare ubersetzer "
     "traducteur traductor traduttore tradutor vertaler переводчик"
@@ -37,8 +39,11 @@ _DATE_COLUMNS = _keys(
     "ar artal datum utgivningsar tryckar jahr erscheinungsjahr ετος ετοςεκδοσης ημερομηνια χρονολογια "
     "χρονια annus anno annee ano fecha jaar vuosi dato год дата datering "
     "entstehungsjahr datedepublication anneedepublication fechadepublicacion anodepublicacion rok годиздания "
+    "anodepublicacao datadepublicacao annodipubblicazione datadipubblicazione rokwydania datawydania "
     "年份 日期 年"
 )
+_BESIDE_DATA = _keys("arquivo ficheiro plik autor autore titulo titolo tytuł texto testo tekst")
+"""Beside these, "data" is the Portuguese, Italian or Polish for a date. In English it could hold anything."""
 _RANGE_COLUMNS = (
     ("yearfrom", "yearto"),
     ("fromyear", "toyear"),
@@ -59,7 +64,7 @@ _PERSON = re.compile("|".join((*AUTHOR_COLUMNS, *TRANSLATOR_COLUMNS)))
 BIRTH = re.compile("birth|born|fodd|fodelse|geburt|geboren|γεννησ")
 DEATH = re.compile("death|died|^dod|todes|sterbe|gestorben|θανατ")
 _NOT_THE_TEXTS = re.compile("^datesource$|^(user|account)")
-_KNOWN = {*TEXT_COLUMNS, *ID_COLUMNS, *FILE_COLUMNS, *AUTHOR_COLUMNS, *_DATE_COLUMNS, "title"}
+_KNOWN = {*TEXT_COLUMNS, *ID_COLUMNS, *FILE_COLUMNS, *AUTHOR_COLUMNS, *_DATE_COLUMNS, *TITLE_COLUMNS}
 
 
 @lru_cache(maxsize=4096)
@@ -90,7 +95,8 @@ def is_life_column(name: str, event: re.Pattern[str]) -> bool:
 def date_columns(columns: Sequence[str]) -> list[tuple[str, ...]]:
     """The columns that date a text, best first: single ones, and pairs that give a range."""
     ranges = [tuple(found) for pair in _RANGE_COLUMNS if len(found := columns_named(columns, pair)) == 2]
-    named = [(column,) for column in columns_named(columns, _DATE_COLUMNS)]
+    keys = (*_DATE_COLUMNS, "data") if columns_named(columns, _BESIDE_DATA) else _DATE_COLUMNS
+    named = [(column,) for column in columns_named(columns, keys)]
     return [*ranges, *named] or [(column,) for column in likely_date_columns(columns)]
 
 

@@ -60,7 +60,7 @@ def overlooked_dates(columns: dict[str, pl.Series], undated: pl.Series) -> list[
     if not undated.any():
         return []
     for key, column in columns.items():
-        if not column.filter(undated).count():
+        if (unused := column.filter(undated).drop_nulls()).is_empty():
             continue
         cells = column.drop_nulls().gather_every(1 + column.count() // 100)
         is_explained = is_known_column(key) or any(
@@ -69,9 +69,12 @@ def overlooked_dates(columns: dict[str, pl.Series], undated: pl.Series) -> list[
         dates = [
             years for cell in cells if not is_explained and len(cell) < 36 and (years := parse_date(cell))
         ]
-        if sum(years.first >= 1400 for years in dates) > 0.8 * len(cells):
+        if sum(years.first >= 1400 for years in dates) <= 0.8 * len(cells):
+            continue
+        # A column that is already in use has only the likes of "n.d." left.
+        if example := next(filter(parse_date, unused.unique(maintain_order=True).head(100)), None):
             return [
-                f'Some texts have no date, but the column "{column.name}" holds values such as "{cells[0]}". '
+                f'Some texts have no date, but the column "{column.name}" holds values such as "{example}". '
                 f'If it says when they were written, add --date-column "{column.name}".'
             ]
     lives = [

@@ -10,6 +10,7 @@ from wordtide.errors import some_of
 from wordtide.read.cells import MISSING
 from wordtide.read.columns import (
     AUTHOR_COLUMNS,
+    TITLE_COLUMNS,
     TRANSLATOR_COLUMNS,
     column_key,
     columns_named,
@@ -176,8 +177,12 @@ def _merged(layers: Sequence[pl.DataFrame], height: int) -> dict[str, pl.Series]
     """Columns by lower-case name. A later layer wins wherever it has a value."""
     columns = {"author": pl.Series("author", [None] * height, pl.String)}
     for layer in layers:
-        authors = [layer[c].alias("author") for c in reversed(columns_named(layer.columns, AUTHOR_COLUMNS))]
-        for column in (*layer, *authors):
+        cited = [
+            layer[c].alias(role)
+            for role, keys in (("author", AUTHOR_COLUMNS), ("title", TITLE_COLUMNS))
+            for c in reversed(columns_named(layer.columns, keys))
+        ]
+        for column in (*layer, *cited):
             if column_key(column.name) in ("author", *TRANSLATOR_COLUMNS):
                 column = only_where(~column.is_in(MISSING), column)
             column = column.str.normalize("NFC")  # One author is one unit, however the accents were typed.

@@ -24,7 +24,7 @@ DAY_AND_MONTH = r"(?:^|\D)(\d\d?)([-/. ]) ?(\d\d?)[-/. ] ?\d{4}(?:\D|$)"
 
 _Point = tuple[int, ...]
 _ISO_DAY = re.compile(r"(1[0-9]|20)[0-9]{2}-[0-9]{2}-[0-9]{2}")
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|η[ς]?|:?[ae]|o|°)?\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|η[ς]?|:?[ae]|\.?[o°])?\.?"
 _NAMED = r"<(?P<month>\d+)>\.?"
 _YEAR = r"(?P<year>\d{4}|(?<![\d-])\d{3})"
 _YEAR_MONTH_DAY = unicodedata.normalize(
@@ -84,7 +84,7 @@ def parse_span(value: object, day_first: bool | None = None) -> Span | None:
 
 def _points(text: str, years: Years, day_first: bool | None) -> list[_Point]:
     """Each year, month or day that the text names; or none, if a number or a month is left over."""
-    text = re.sub(r"[^\W\d_]{3,}", _numbered_month, text)
+    text = re.sub(r"[^\W\d_]{3,}", _numbered_month, text.replace("rio de janeiro", ""))  # No January.
     for pattern, whole in _SHORT_RANGES:
         text = pattern.sub(whole, text)
     is_before_christ = years.last < 0 and bool(re.search(BC, text))

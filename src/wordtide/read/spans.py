@@ -12,7 +12,8 @@ from wordtide.read.days import DAY_AND_MONTH, Span, parse_span
 from wordtide.settings import DateFormat
 
 _NO_DATE = (
-    r"(?i)^(\W*|0(\.0)?|n\W?[ad]\W?|nan|nat|null|none|unknown|undated|s\.\s?[ad]\.|[ou]\.\s?[jå]\.|χ\.\s?χ\."
+    r"(?i)^(\W*|0(\.0)?|n\W?[ad]\W?|nan|nat|null|none|unknown|undated|[ou]\.\s?[jå]\.|χ\.\s?χ\."
+    r"|\[?s[./]\s?[adf]\.?\]?|no date|sem data|senza data|sans date|sin fecha|ohne (datum|jahr)|undatiert"
     r"|#n/a|0000-00-00.*|1900-01-00|0?0\W0?1\W1900|0?1\W0?0\W1900)$"  # A spreadsheet shows an empty date as day 0.
 )
 _FIELDS = {"first": pl.Int32, "last": pl.Int32, "start": pl.Int16, "end": pl.Int16}
