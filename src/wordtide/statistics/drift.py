@@ -26,9 +26,9 @@ class Drift:
 
         This is an empirical null (Efron 2004): excess = (distance - shared - usual) / sqrt(error² + (variation *
         usual)²), read on the normal curve. p is the larger of that and the sampling p, times the cuts tried.
-        The vectors `centre` and `shift` have then served, and are left out.
+        The columns that have then served are left out.
         """
-        table = measures.drop("centre", "shift", strict=False)
+        table = measures.drop("centre", "shift", "error", "units", strict=False)
         if measures.is_empty():
             return table.with_columns(p=pl.lit(1.0), excess=pl.lit(0.0))
         own = self._own if are_peers else self._unshared(measures, are_peers=False)

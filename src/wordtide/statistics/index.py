@@ -109,8 +109,11 @@ class Index:
             return np.arange(len(self.counts))
         return np.unique(self.families.head[self.families.head >= 0])
 
-    def chunks(self, words: Integers, quota: Quota) -> list[Integers]:
-        """Parts of about equal cost. A common word is read only in part, but all its uses are listed."""
+    def chunks(self, words: Integers, quota: Quota, effort: float = 1) -> list[Integers]:
+        """Parts of about equal cost. A common word is read only in part, but all its uses are listed.
+
+        `effort` is how many times more memory a use takes in this work than in the test.
+        """
         owners, members = self._members(words)
         counts = np.bincount(owners, self.counts[members], len(words))
         read = (
@@ -118,7 +121,7 @@ class Index:
             + counts / _LISTED_FOR_ONE_READ
         )
         times = np.clip(self._bounds[-1] / _LONG_TEXT, 1, _MOST_TIMES)
-        costs = (read / USES_AT_ONCE + 1 / WORDS_AT_ONCE) / times
+        costs = (effort * read / USES_AT_ONCE + 1 / WORDS_AT_ONCE) / times
         return np.split(words, np.flatnonzero(np.diff(costs.cumsum() // 1)) + 1) if len(words) else []
 
     def listed(self, words: Integers) -> Listing:

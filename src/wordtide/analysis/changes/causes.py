@@ -21,6 +21,7 @@ from wordtide.statistics.units import unit_weight
 from wordtide.statistics.uses import Runs
 
 CAUSES: dict[str, Any] = {"id": pl.Int64, "why": pl.String, "because": pl.String, "phrase": pl.List(pl.Int64)}
+_EFFORT = 3
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Causes:
     def in_jobs(
         self, job: Callable[[pl.DataFrame], pl.DataFrame], words: pl.DataFrame, mapper: Mapper
     ) -> pl.DataFrame:
-        chunks = self.measures.index.chunks(words["id"].to_numpy(), self._quota)
+        chunks = self.measures.index.chunks(words["id"].to_numpy(), self._quota, _EFFORT)
         parts = [words.filter(pl.col("id").is_in(chunk.tolist())) for chunk in chunks]
         return pl.concat([pl.DataFrame(schema=CAUSES), *mapper(job, parts)])
 

@@ -1,8 +1,10 @@
 """The order of a ranking: changes of meaning first, then phrases and names, then what is no finding."""
 
+import numpy as np
 import polars as pl
 
 from wordtide.analysis.changes.columns import head_number
+from wordtide.statistics.arrays import Integers
 from wordtide.statistics.measures import is_sizeable
 from wordtide.statistics.method import Method
 
@@ -21,8 +23,10 @@ def in_order(table: pl.DataFrame, method: Method) -> pl.DataFrame:
         ~is_sizeable(method) & (uses >= _VERY_COMMON * uses.sum())
     )
     promise = pl.when("changed").then(-_promise(method))
-    table = table.sort(head_number(), promise, is_trifle, "tested_p", -pl.col("excess"), "id")
-    return table[sorted(range(len(table)), key=_leaders(table).__getitem__)]
+    rows = table.select(
+        pl.arg_sort_by(head_number(), promise, is_trifle, "tested_p", -pl.col("excess"), "id")
+    ).to_series()
+    return table[rows[np.argsort(_leaders(table.select("id", "why", "phrase")[rows]), kind="stable")]]
 
 
 def _promise(method: Method) -> pl.Expr:
@@ -32,9 +36,9 @@ def _promise(method: Method) -> pl.Expr:
     return pl.col("cosine") + method.wording_in_order * wording - method.uses_in_order * uses.log()
 
 
-def _leaders(table: pl.DataFrame) -> list[int]:
+def _leaders(table: pl.DataFrame) -> Integers:
     """For each row, the first row that rests on the same phrase or passage, so that they are shown together."""
-    leaders = list(range(len(table)))
+    leaders = np.arange(len(table))
     resting = table.with_row_index("row").filter(pl.col("phrase").list.len() > 0)
     earlier: dict[tuple[str, int], tuple[int, set[int]]] = {}
     for row, word, why, phrase in resting.select("row", "id", "why", "phrase").iter_rows():

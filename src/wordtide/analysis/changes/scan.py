@@ -62,6 +62,7 @@ def scan(
     if families:
         together = _judged(alike, measures.across(families), came, kinds, arrivals, mapper)
         scored = _with_families(scored, together, families, measures)
+    del measures
     respelt = {word: parts[0] for word, parts in came.rewrites.items() if len(parts) == 1}
     merged = {word: kept for word, kept in respelt.items() if not alike.stream.counts[word]}
     scored = _tested_with(scored, merged, series.stream.words)
@@ -116,8 +117,10 @@ def _tested_with(table: pl.DataFrame, hosts: dict[int, int], words: Sequence[str
     guests = defaultdict[int, list[str]](list)
     for guest, host in sorted(hosts.items()):
         guests[host].append(words[guest])
-    added = [_naming(guests[word]) if word in guests else "" for word in table["id"]]
-    return table.with_columns(pl.col("because") + pl.Series(added, dtype=pl.String))
+    namings = {host: _naming(forms) for host, forms in guests.items()}
+    return table.with_columns(
+        pl.col("because") + pl.col("id").replace_strict(namings, default="", return_dtype=pl.String)
+    )
 
 
 def _naming(forms: list[str]) -> str:
@@ -181,8 +184,12 @@ def _explained(
 ) -> pl.DataFrame:
     """Add `why`, `because`, `phrase` and `NEARLY`."""
     method, is_found = causes.series.method, pl.col("q") <= LEVEL
-    found, rest = scored.filter(is_found), scored.filter(~is_found)
-    nearly = rest.filter(pl.col("p") <= method.nearly, kind="word").sort("p", "id").head(method.most_nearly)
+    found = scored.filter(is_found)
+    nearly = (
+        scored.filter(~is_found, pl.col("p") <= method.nearly, kind="word")
+        .sort("p", "id")
+        .head(method.most_nearly)
+    )
     asked = pl.concat([found, nearly]).sort("id")
     words, counts = causes.vocabulary.words, causes.vocabulary.counts
     misread = as_spelling(
@@ -192,8 +199,8 @@ def _explained(
     moved = causes.in_jobs(
         partial(causes.of_changed, retest), asked.join(misread, on="id", how="anti"), mapper
     )
-    in_a_passage = rest.filter(
-        pl.col("copied") >= method.mostly, pl.col("one_passage") >= method.suspect_share
+    in_a_passage = scored.filter(
+        ~is_found, pl.col("copied") >= method.mostly, pl.col("one_passage") >= method.suspect_share
     )
     copied = causes.in_jobs(partial(causes.of_copied, retest), in_a_passage, mapper)
     reasons = pl.concat([pl.concat([misread, moved]).join(found, on="id", how="semi"), copied])
