@@ -17,7 +17,7 @@ from scipy.linalg import orthogonal_procrustes
 import wordtide
 from wordtide import Study, WordtideError
 from wordtide.embed.files import read_vectors
-from wordtide.keywords import for_caller
+from wordtide.keywords import for_browser, for_caller
 
 EARLY, LATE = invented.PERIODS
 METHODS = {name: method for name, method in inspect.getmembers(Study, callable) if not name.startswith("_")}
@@ -149,3 +149,8 @@ def test_the_report_the_explorer_and_the_commands_never_reach_past_study():
     assert [
         path.name for path in sources if re.search(r"\.inquiry\b", path.read_text(encoding="utf-8"))
     ] == []
+
+
+def test_a_browser_is_told_which_sentences_are_for_a_terminal():
+    message = '"A. --b" is rare. Lower --rate 0.5, or --top. Add text.'
+    assert for_browser(message) == message.replace("--top.", "--top (in a terminal).")

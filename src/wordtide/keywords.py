@@ -1,9 +1,10 @@
-"""Messages name options as `--flag`. Callers in Python get keywords instead."""
+"""Messages name options as `--flag`. Callers in Python get keywords instead, and the explorer adds a hint."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import pairwise
 from typing import get_args
 
 from wordtide import settings
@@ -20,6 +21,7 @@ _PIECE = re.compile(
     rf"{_QUOTED}|`wordtide (?P<command>[a-z-]+)`|`.*?`"
     rf"|(?<![^\s(])--(?P<no>no-)?(?P<name>[a-z]+(?:-[a-z]+)*)(?![\w-]|\.\w)(?P<values>(?: {_VALUE})*)"
 )
+_PIECE_OR_STOP = re.compile(rf"{_PIECE.pattern}|(?P<stop>\.(?!\S))")
 _AS_IT_STANDS = re.compile(r'".*"|[A-Z]+|-?\d+(\.\d+)?(e-?\d+)?')
 
 
@@ -36,6 +38,17 @@ def with_flags() -> Iterator[None]:
 def for_caller(message: str) -> str:
     """The message with `min_count=4` for `--min-count 4`, unless flags are wanted. Quoted text stays as it is."""
     return message if _wants_flags.get() else _PIECE.sub(_in_python, message)
+
+
+def for_browser(message: str) -> str:
+    """Each sentence that names a flag or a command says that it is for a terminal."""
+    stops, names_one = [], False
+    for piece in _PIECE_OR_STOP.finditer(message):
+        names_one |= bool(piece["name"] or piece["command"])
+        if piece["stop"] and names_one:
+            stops.append(piece.start())
+            names_one = False
+    return " (in a terminal)".join(message[start:end] for start, end in pairwise([0, *stops, len(message)]))
 
 
 def _in_python(piece: re.Match[str]) -> str:

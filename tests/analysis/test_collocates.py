@@ -179,3 +179,21 @@ def test_what_cannot_be_answered_says_why(mice, options, message):
 def test_the_commands_draw_their_charts(mice, run, tmp_path, arguments, shown):
     assert run(arguments[0], mice.folder, *arguments[1:], "--plot", tmp_path / "chart.svg")[0] == 0
     assert shown in (tmp_path / "chart.svg").read_text(encoding="utf-8")
+
+
+def test_a_tiny_groups_interval_is_possible_and_does_not_flatten_the_chart(study):
+    rows = [{"text": "The ship sailed. " * 50, "year": 1900, "party": "large"}] * 20
+    rows += [{"text": "No.", "year": 1900, "party": "tiny"}] * 2
+    study.add([row | {"id": n} for n, row in enumerate(rows)], as_is=True, language="en", verdict="none")
+    result = study.frequency("ship", period="all", by="party")
+    assert max(result["high"]) == 1e6
+    drawn = max(map(float, re.findall(r'"high": ([\d.]+)', result.chart().to_json())))
+    assert drawn == pytest.approx(2 * result[0].per_million)
+
+
+def test_rose_and_fell_are_explained_for_groups(mice):
+    def explained(*periods):
+        return [note for note in mice.collocates("mouse", periods=periods).notes if "Rose means" in note]
+
+    (note,) = explained(f"side=left,{EARLY}", f"side=right,{LATE}")
+    assert (note.index("side=right") < note.index("side=left"), explained(EARLY, LATE)) == (True, [])

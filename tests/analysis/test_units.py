@@ -57,3 +57,9 @@ def test_a_useless_column_is_refused(column, words):
 def test_an_empty_side_is_refused():
     with pytest.raises(StudyError, match="nothing to compare"):
         choose(["a", "b"], tokens=[0, 100])
+
+
+def test_many_minor_parties_do_not_cost_the_large_ones_their_authors():
+    cells = np.repeat(np.arange(10), [40, 40, *[2] * 8])
+    frame = pl.DataFrame({"author": [f"member {number}" for number in range(len(cells))], "tokens": 500})
+    assert choose_units(frame, cells, each_period=True).name == "author"

@@ -202,6 +202,17 @@ def test_the_column_that_groups_rows_is_found(study):
     assert_quiet(result, unexplained=0)
 
 
+def test_a_count_of_words_is_not_taken_for_a_source(study):
+    rng, rows = random.Random(0), []
+    for number in range(600):
+        kind = rng.randrange(70)
+        text = " ".join(PROSE.text(rng, 24, topic=kind % len(PROSE.topics), taste=True).split()[: 20 + kind])
+        rows.append({"text": text, "year": 1900 + number % 2, "words": 20 + kind})
+    study.add(rows, language="en", verdict="none", repair=False)
+    study.train(periods=["1900", "1901"], dim=16, epochs=1, replicates=1, min_tokens=1000)
+    assert study.changes(neighbours=False).unit.name == "document"
+
+
 def test_neighbouring_rows_are_joined_and_check_does_not_certify_them_apart(study):
     result = speeches_in_rows(study)
     assert result.unit.name == "run of documents"

@@ -149,6 +149,7 @@ def test_a_lopsided_warning_leads_to_a_control_that_every_page_and_the_report_ke
     own_mice.add(metadata=own_mice.documents().frame.select("id", genre=genre))
     (link,) = page(f"{own_site}/part/summary").xpath("//ul[@class='warnings']//a/@href")
     assert link.endswith("control=genre")
+    assert "--control" not in said(page(f"{own_site}/part/summary"))
     before = own_mice.changes(words="mouse", control="genre")[0].count_from
     assert before < own_mice.changes(words="mouse")[0].count_from
     (onward,) = page(f"{own_site}/part/changes", control="genre").xpath("//th//a[text()='mouse']/@href")
@@ -161,3 +162,19 @@ def test_the_rate_of_false_alarms_is_not_promised_where_texts_depend_on_each_oth
     sound, hopeful = (said(page(f"{site}/part/summary", p=pair)) for pair in ([], ["1900-1903", "1950-1953"]))
     assert ("5% of them" in sound, "5% of them" in hopeful) == (True, False)
     assert "q is too hopeful. What to do: Add more texts." in hopeful
+
+
+def test_groups_can_be_controlled_for_time_without_a_warning(site):
+    def offered(**asked):
+        return page(f"{site}/", **asked).xpath("//select[@name='control']/option/@value")
+
+    sides = ["side=left", "side=right"]
+    assert (offered(), offered(p=sides), offered(p=sides, control="decade")) == (["side"], ["decade"], [])
+    (form,) = page(f"{site}/", p=sides).xpath("//form[.//select[@name='control']]")
+    assert form.form_values() == [("p", "side=left"), ("p", "side=right"), ("control", "decade")]
+
+
+@pytest.mark.parametrize("part", ["summary", "changes", "collocates", "timeline"])
+def test_a_page_says_where_to_type_a_flag(site, part):
+    sentences = re.split(r"(?<=\.)\s", said(page(f"{site}/part/{part}", w="mouse")))
+    assert [each for each in sentences if "--" in each and "(in a terminal)" not in each] == []

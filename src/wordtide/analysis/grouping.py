@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 GROUPS_A_SIDE = 30
 _FEWEST_SOURCES, _NESTED_SHARE = 15, 0.8
+_LIKE_LENGTH = 0.9
 _NO_GROUPS = ("id", "author", "tokens", "status", "reason", "verdict", "repairs", "known_words")
 
 
@@ -51,7 +52,7 @@ def _by_column(
     best, most = None, 0.0
     for column in documents.drop(_NO_GROUPS, strict=False).iter_columns():
         groups = numbered(column)
-        if not _could_be_sources(groups[order], text.periods[order]):
+        if not _could_be_sources(groups[order], text.periods[order]) or _is_length(column, documents):
             continue
         mixed = np.random.default_rng(text.seed).permutation(order)
         mixed = mixed[np.lexsort((groups[mixed], text.periods[mixed]))]
@@ -68,6 +69,14 @@ def _could_be_sources(groups: Integers, periods: Integers) -> bool:
     if count * 1.5 > len(groups) or count < _FEWEST_SOURCES or in_periods[in_periods > 0].min() < 3:
         return False
     return bool(count >= 2 * GROUPS_A_SIDE or count >= _NESTED_SHARE * len(cells))
+
+
+def _is_length(column: pl.Series, documents: pl.DataFrame) -> bool:
+    """Whether it counts words or letters. Texts of one length resemble each other, but share no source."""
+    both = pl.DataFrame({"value": column.cast(pl.String).cast(pl.Float64, strict=False)})
+    both = both.with_columns(tokens=documents["tokens"]).drop_nulls()
+    agreement = both.select(pl.corr("value", "tokens", method="spearman").fill_nan(0)).item()
+    return bool(agreement and agreement > _LIKE_LENGTH)
 
 
 def _pairs(text: DatedText, order: Integers, groups: Integers, *, alike: bool) -> tuple[Integers, Integers]:

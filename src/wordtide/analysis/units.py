@@ -60,7 +60,7 @@ def choose_units(
         live, when = units[tokens > 0], sides[tokens > 0]
         if each_period and len(text) > 2:
             speakers = np.bincount(np.unique(live * len(text) + when) % len(text))
-            typical = int(np.median(speakers[speakers > 0]))
+            typical = _typical(speakers[speakers > 0], text[text > 0])
             return typical, typical
         before, after = units_by_cut(live, when, len(text))
         best = np.minimum(before, after).argmax()
@@ -123,6 +123,13 @@ def choose_units(
         is_independent=False,
     )
     return Units(name="block", of_document=own, block_tokens=block, note=note)
+
+
+def _typical(units: Integers, tokens: NDArray[np.number]) -> int:
+    """The units of a typical period or group. Tiny ones, such as minor parties, do not outvote the rest."""
+    order = np.argsort(units)
+    held = tokens[order].cumsum()
+    return int(max(np.median(units), units[order][np.searchsorted(held, held[-1] / 2)]))
 
 
 def _enough(counts: tuple[int, int], fewest: int) -> bool:

@@ -1,5 +1,6 @@
 """The answer to one question, as HTML or as a file."""
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,7 +12,8 @@ from wordtide.errors import WordtideError
 from wordtide.explorer.address import PAGE_SIZE, Address
 from wordtide.explorer.comparisons import Choices
 from wordtide.explorer.questions import QUESTIONS
-from wordtide.facts import HEADS, Caution, Excerpt, Scope, fact_in, facts_in, written
+from wordtide.facts import HEADS, Caution, Excerpt, Lopsided, Note, Scope, Unit, fact_in, facts_in, written
+from wordtide.keywords import for_browser
 from wordtide.present import charts, tables
 from wordtide.present.outline import Outline, headings
 from wordtide.present.pages import figure, templates
@@ -44,9 +46,10 @@ def as_html(name: str, query: Address, study: Study) -> Markup:
             table = table.with_columns(
                 pl.Series(charts.LINK, links + [None] * (len(table) - len(links)), pl.String)
             )
-        scope = fact_in(notes, Scope)
+        remarks = [*map(for_browser, written(note for note in notes if not isinstance(note, Caution)))]
+        scope, notes = fact_in(notes, Scope), [*map(_in_browser, notes)]
         told = {
-            "notes": written(note for note in notes if not isinstance(note, Caution)),
+            "notes": remarks,
             "cautions": facts_in(notes, Caution),
             "excerpt": fact_in(notes, Excerpt),
             "scope": scope,
@@ -56,7 +59,15 @@ def as_html(name: str, query: Address, study: Study) -> Markup:
         }
         return Markup(render(question.template, query, name=name, table=table, **told))
     except WordtideError as error:
-        return Markup('<p class="problem">{}</p>').format(error)
+        return Markup('<p class="problem">{}</p>').format(for_browser(str(error)))
+
+
+def _in_browser(note: Note) -> Note:
+    if isinstance(note, Lopsided) and note.can_be_controlled:
+        return replace(note, remedy="Compare like with like.")  # The page's link does that.
+    if isinstance(note, Caution | Unit):
+        return replace(note, remedy=for_browser(note.remedy))
+    return for_browser(note) if isinstance(note, str) else note
 
 
 def as_file(name: str, query: Address, study: Study, suffix: str) -> bytes:

@@ -80,6 +80,9 @@ def collocates(
         notes += _absences(table, words, periods, listing)
     if has_order:
         notes += _verdicts(moves, words, listing)
+        if moves["trend"].count() and any(period.is_group for period in periods):
+            first, second = (period.label for period in periods)
+            notes.append(f"Rose means a closer tie in {second}, and fell a closer tie in {first}.")
     if by is None:
         return Answer(table.drop("group"), notes)
     return Answer(table, [Grouping(column=cells.column), *notes])
@@ -196,8 +199,9 @@ def _verdicts(moves: pl.DataFrame, words: list[str], listing: Listing) -> list[s
             named = ", ".join(names.head(_MOST_NAMED)) + (", ..." if len(names) > _MOST_NAMED else "")
             parts.append(f"{len(names):,} {trend} ({named})" if len(names) else f"none {trend}")
         subject = f'"{word}" in {group}' if group else f'"{word}"'
+        noun = "collocate" if len(own) == 1 else "collocates"
         notes.append(
-            f"Of {len(own):,} collocates of {subject} tested at a false discovery rate of {LEVEL:.0%}, "
+            f"Of {len(own):,} {noun} of {subject} tested at a false discovery rate of {LEVEL:.0%}, "
             f"{' and '.join(parts)}."
         )
     if untested := [word for word in words if word not in moves["word"]]:

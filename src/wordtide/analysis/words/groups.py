@@ -26,6 +26,7 @@ def frequency_by(
     for word in words:
         own = cells.by_cluster(counts.filter(word=word))
         found = rates(own, clusters["tokens"].to_numpy(), clusters["cell"].to_numpy(), len(cells.table))
+        found = found._replace(high=np.minimum(found.high, 1))  # No word is more than all of the text.
         gaps = difference(found, Estimates(*(column[first] for column in found)))
         figures = [*found, *(np.where(cells.table["cell"] < len(periods), np.nan, column) for column in gaps)]
         named = pl.DataFrame(

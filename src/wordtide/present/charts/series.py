@@ -14,6 +14,7 @@ _MOST_PERIODS_WITH_WHISKERS = 3
 _MOST_PANELS = 24
 _STRIP_HEIGHT = 52
 _WHISKERS_APART = 7
+_ROOM_FOR_INTERVALS = 2
 _WASH = 0.16
 _LEAST_JACCARD_SHOWN = 0.2
 _DRAWN = ("value", "smoothed", "seed_smoothed", "per_million")
@@ -25,6 +26,10 @@ def frequency(frame: pl.DataFrame, width: int) -> Spec:
     rows = frame.with_columns(series="form" if "form" in frame else "word", value="per_million")
     measures = (name for name in ("per_million", "low", "high", "count") if name in frame)
     rows, key = rows.with_columns(tip(_subject(), *measures)), _interval_key(rows) if "low" in rows else ""
+    top = _ROOM_FOR_INTERVALS * rows.select(pl.max("value").fill_null(0)).item()
+    if top and "high" in rows and (rows["high"] > top).any():
+        # A tiny group's interval would flatten every line.
+        rows, key = rows.with_columns(pl.col("high").clip(upper_bound=top)), f"{key} Some run off the top."
     return _lines(rows, width, "Frequency of {}", number("value", "Uses per million words"), key)
 
 
