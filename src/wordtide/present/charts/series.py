@@ -237,7 +237,7 @@ def _lines(rows: pl.DataFrame, width: int, heading: str, y: Spec, key: str = "")
         if "group" not in rows:  # Groups come largest first, and the highest would be the small and noisy.
             order = order.sort("value", descending=True, nulls_last=True, maintain_order=True)
         rows = rows.join(order.head(style.MOST_SERIES), on="series", how="semi", maintain_order="left")
-        key += f" The {style.MOST_SERIES} {'first' if 'group' in rows else 'highest'} of {count:,} are drawn."
+        key += f" The {'first' if 'group' in rows else 'highest'} {style.MOST_SERIES} of {count:,} are drawn."
     names, rows, inner = distinct(rows["series"]), _gridded(rows, time), width - style.AXIS_WIDTH
     guide = _legend(names, time.periods, width) if len(names) > 1 or "group" in rows else None
     look = _look(names, "series", style.SERIES_COLOURS, guide)
