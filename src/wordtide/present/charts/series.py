@@ -29,7 +29,10 @@ def frequency(frame: pl.DataFrame, width: int) -> Spec:
     top = _ROOM_FOR_INTERVALS * rows.select(pl.max("value").fill_null(0)).item()
     if top and "high" in rows and (rows["high"] > top).any():
         # A tiny group's interval would flatten every line.
-        rows, key = rows.with_columns(pl.col("high").clip(upper_bound=top)), f"{key} Some are cut off at the top."
+        rows, key = (
+            rows.with_columns(pl.col("high").clip(upper_bound=top)),
+            f"{key} Some are cut off at the top.",
+        )
     return _lines(rows, width, "Frequency of {}", number("value", "Uses per million words"), key)
 
 
