@@ -56,6 +56,17 @@ def test_listed_phrases_become_words_within_sentences(study):
     assert study.neighbours("cold war")[0].word == "cold_war"
 
 
+def test_a_concordance_runs_by_date_within_each_period(study):
+    dates = {"a": "1999-05-02", "b": "1999-01-17", "c": None, "d": "2002-12-27", "e": "2002-02-21"}
+    rows = [{"id": name, "date": date, "text": f"Commit {name}, and commit."} for name, date in dates.items()]
+    study.add(rows, language="en")
+    found = study.examples("commit", period="all", every=True)
+    assert "".join(found["document"]) == "bbaaeeddcc"
+    assert found["match"] == ["Commit", "commit"] * 5
+    assert study.examples("commit", period="all", every=True, top=1)["date"] == ["1999-01-17"]
+    assert "".join(study.examples("commit", period=["2002", "1999"], every=True)["document"]) == "eeddbbaa"
+
+
 def test_stop_words_stay_unless_dropped(study):
     study.add([("The ship and the harbour and the anchor.", 1900)], language="en")
     study.train(**TINY)

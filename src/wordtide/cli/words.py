@@ -28,7 +28,7 @@ class ExamplesFlags(TypedDict, total=False):
     top: int
     """How many sentences for each period. Default 5."""
     every: Annotated[Flag, Parameter(name="--all")]
-    """List every use in order, as a concordance."""
+    """List every use by date, as a concordance."""
     near: str
     """Keep only the sentences that also hold this word."""
 

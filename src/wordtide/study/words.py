@@ -84,7 +84,7 @@ class WordMethods(StudyBase):
         word : a word, a phrase, a wildcard or a concept such as "nation|people*"
         periods, period : selections to use instead of the study's periods
         top : how many sentences for each period, 5 by default; with `every`, how many in all
-        every : list every use in order instead, from use number `offset` on
+        every : list every use by date instead, from use number `offset` on
         near : keep only the sentences that also hold this word
 
         >>> study.examples("mouse", period="1950-", near="screen")

@@ -46,7 +46,7 @@ def examples(
             )
         else:
             notes.append(f"{len(placed):,} uses.")
-        return Answer(_quoted(texts, placed.slice(offset, top)), notes)
+        return Answer(_quoted(texts, _by_date(texts, placed).slice(offset, top)), notes)
     if empty := [period.label for period in periods if not period.tokens]:
         notes.append(f"There is no text in {', '.join(empty)}.")
     present = set(placed["period"].unique())
@@ -59,6 +59,12 @@ def examples(
 
 def _placed(found: pl.DataFrame, periods: Sequence[Period]) -> pl.DataFrame:
     return labelled(periods).join(found, on="id", maintain_order="left_right")
+
+
+def _by_date(texts: Texts, placed: pl.DataFrame) -> pl.DataFrame:
+    """Within a year the documents lie in the order of their ids, and a concordance is read for its first use."""
+    dates = texts.documents.select("year", "date_from")[placed["row"]]
+    return placed.sort(pl.col("period").rle_id(), *dates, nulls_last=True, maintain_order=True)
 
 
 def cited(texts: Texts, found: pl.DataFrame) -> pl.DataFrame:
