@@ -26,6 +26,9 @@ def check_range(name: str, value: float | None, low: float, high: float) -> None
         raise SettingError(f"--{name} cannot be {value}. Give a number from {low:,} to {high:,}.")
 
 
+PERIODS_CHOSEN_TWICE = "The periods are chosen twice. Give only one of --every and --periods."
+
+
 def check_every(value: int | str | None) -> None:
     if not isinstance(value, str):
         check_range("every", value, 1, 10_000)
@@ -127,4 +130,4 @@ class Plan:
         check_every(self.every)
         check_range("min-tokens", self.min_tokens, 1, 10**12)
         if self.periods and self.every:
-            raise SettingError("--every and --periods both choose the periods. Give only one of them.")
+            raise SettingError(PERIODS_CHOSEN_TWICE)

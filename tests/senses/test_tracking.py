@@ -69,6 +69,17 @@ def test_the_command_shows_sentences_and_lists_uses(mice, run):
     assert len({(use["sense"], use["period"]) for use in uses}) == 2
 
 
+def test_senses_are_followed_through_equal_periods(mice, run):
+    quarters = ["1900-1924", "1925-1949", "1950-1974", "1975-1999"]
+    for ask in (mice.senses, mice.sense_examples, mice.sense_uses):
+        assert ask("mouse", every=25).frame.equals(ask("mouse", periods=quarters).frame)
+    status, out, _ = run("senses", mice.folder, "mouse", "--every", "25")
+    assert status == 0
+    assert all(quarter in out for quarter in quarters)
+    with pytest.raises(SettingError, match="Give only one of `every` and `periods`"):
+        mice.senses("mouse", every=25, period="1950-")
+
+
 @pytest.mark.parametrize("measure", ["apd", "prototype", "jsd"])
 def test_each_measure_ranks_the_moved_word_first(mice, measure):
     result = mice.changes(words=["violin", "mouse", "judge", "tanker"], measure=measure)

@@ -107,3 +107,7 @@ class Periods:
 
 
 PLANNED = Periods()
+Every = Annotated[
+    int | str | None,
+    Parameter(help="Equal periods instead of the study's: a number of years, or quarter, month or week."),
+]

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 import wordtide
 from wordtide.cli.output import CHARTED, Charted, Table
-from wordtide.cli.parameters import PLANNED, Encoder, Flag, Folder, Jobs, Periods, Unit, Word
+from wordtide.cli.parameters import PLANNED, Encoder, Every, Flag, Folder, Jobs, Periods, Unit, Word
 from wordtide.errors import SettingError
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ def senses(
     /,
     *,
     periods: Periods = PLANNED,
+    every: Every = None,
     model: Encoder = None,
     unit: Unit = None,
     uses: Flag = False,
@@ -49,7 +50,7 @@ def senses(
         With no word, how many of the likeliest words to read closely. Default 200, or 20 with a model.
     """
     opened = wordtide.Study(study, jobs=jobs)
-    options: dict[str, Any] = {"periods": periods.chosen, "model": model, "unit": unit}
+    options: dict[str, Any] = {"periods": periods.chosen, "every": every, "model": model, "unit": unit}
     if word is None:
         if uses or examples is not None:
             raise SettingError(

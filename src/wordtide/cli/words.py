@@ -7,14 +7,21 @@ from cyclopts import Parameter
 
 import wordtide
 from wordtide.cli.output import CHARTED, TABLE, Charted, Table
-from wordtide.cli.parameters import PLANNED, File, Flag, Folder, Jobs, Periods, Selection, Several, Unit, Word
+from wordtide.cli.parameters import (
+    PLANNED,
+    Every,
+    File,
+    Flag,
+    Folder,
+    Jobs,
+    Periods,
+    Selection,
+    Several,
+    Unit,
+    Word,
+)
 from wordtide.present.destination import folder_to_write
 from wordtide.settings import Side
-
-Every = Annotated[
-    int | str | None,
-    Parameter(help="Equal periods instead of the study's: a number of years, or quarter, month or week."),
-]
 
 
 class NeighboursFlags(TypedDict, total=False):

@@ -9,6 +9,7 @@ from wordtide.errors import SettingError, StudyError
 from wordtide.facts import Answer, Note, written
 from wordtide.present.result import Result
 from wordtide.present.rows import AxisRow, TimelineRow
+from wordtide.settings import PERIODS_CHOSEN_TWICE
 from wordtide.study.base import Selection, Selections, StudyBase, Words, about, chosen, queries
 
 
@@ -86,7 +87,7 @@ class FollowingMethods(StudyBase):
         inquiry, skipped = self.inquiry, list[Note]()
         if every is not None:
             if selections:
-                raise SettingError("--every and --periods both choose the periods. Give only one of them.")
+                raise SettingError(PERIODS_CHOSEN_TWICE)
             equal = [*map(inquiry.periods.named, inquiry.periods.every(every))]
             selections = [*filter(inquiry.periods.is_ample, equal)]
             skipped += [*inquiry.periods.skipped(equal), *inquiry.periods.vague(equal, are_equal=True)]

@@ -9,7 +9,7 @@ from wordtide.corpus.periods import Chosen
 from wordtide.errors import SettingError
 from wordtide.present.result import Result
 from wordtide.present.rows import ExampleRow, Row
-from wordtide.settings import check_range
+from wordtide.settings import PERIODS_CHOSEN_TWICE, check_range
 from wordtide.study.base import Count, Location, Selections, StudyBase, Word, Words, chosen, flat, queries
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ class SenseMethods(StudyBase):
         unit: str | None = None,
         *,
         periods: Selections = None,
+        every: int | str | None = None,
         top: Count | None = None,
     ) -> Result[SenseRow]:
         """A word's senses, each one's share of each period, and which were gained or lost.
@@ -54,6 +55,7 @@ class SenseMethods(StudyBase):
         ----------
         word : a word, a phrase or a concept; without one, a row for each gained or lost sense of any word
         periods, period : selections to use instead of the study's periods
+        every : equal periods instead: a number of years, "quarter", "month" or "week"
         model : "auto", a Hugging Face encoder by name or folder, or "none"; the study remembers it
         unit : the column whose values each get one vote; by default the author, else the document
         top : with no word, how many of the likeliest words to read closely; 200, or 20 with a model
@@ -63,7 +65,7 @@ class SenseMethods(StudyBase):
         from wordtide.analysis.senses.encoders import study_model
         from wordtide.analysis.senses.survey import survey
 
-        inquiry, selections = self.inquiry, chosen(period) + chosen(periods)
+        inquiry, selections = self.inquiry, self._sense_periods(period, periods, every)
         if word is None:
             named = [*map(inquiry.periods.named, selections)]
             return Result("sense_turns", *survey(inquiry, named, study_model(inquiry, model), unit, top))
@@ -111,6 +113,7 @@ class SenseMethods(StudyBase):
         top: Count = 5,
         *,
         periods: Selections = None,
+        every: int | str | None = None,
         model: Location | None = None,
         unit: str | None = None,
     ) -> Result[SenseExampleRow]:
@@ -118,10 +121,8 @@ class SenseMethods(StudyBase):
 
         >>> study.sense_examples("mouse", sense=1)
         """
-        return Result(
-            "sense_examples",
-            *self._senses(word, chosen(period) + chosen(periods), model, unit).examples(sense, top),
-        )
+        selections = self._sense_periods(period, periods, every)
+        return Result("sense_examples", *self._senses(word, selections, model, unit).examples(sense, top))
 
     def sense_uses(
         self,
@@ -131,12 +132,14 @@ class SenseMethods(StudyBase):
         unit: str | None = None,
         *,
         periods: Selections = None,
+        every: int | str | None = None,
     ) -> Result[SenseExampleRow]:
         """Every use of a word with its sense. The parameters are as for `senses`.
 
         >>> study.sense_uses("mouse").save("uses.csv")
         """
-        return Result("sense_uses", *self._senses(word, chosen(period) + chosen(periods), model, unit).uses())
+        selections = self._sense_periods(period, periods, every)
+        return Result("sense_uses", *self._senses(word, selections, model, unit).uses())
 
     def export_uses(
         self,
@@ -155,6 +158,14 @@ class SenseMethods(StudyBase):
         inquiry = self.inquiry
         counted = inquiry.periods.to_count(chosen(period) + chosen(periods))
         return Result("exported", *export_uses(inquiry, flat(words), counted, top, Path(folder).expanduser()))
+
+    def _sense_periods(
+        self, period: Selections, periods: Selections, every: int | str | None
+    ) -> list[Chosen]:
+        selections = chosen(period) + chosen(periods)
+        if selections and every is not None:
+            raise SettingError(PERIODS_CHOSEN_TWICE)
+        return selections or [*self.inquiry.periods.every(every)]
 
     def _senses(
         self, word: Word, selections: list[Chosen], model: Location | None, unit: str | None

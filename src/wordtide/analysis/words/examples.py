@@ -42,7 +42,7 @@ def examples(
     if every:
         if outside := len(found.join(placed, on="id", how="anti")):
             notes.append(
-                f'{len(placed):,} uses; {outside:,} more are in no chosen period. The period "all" takes them in.'
+                f'{len(placed):,} uses, and {outside:,} more in no chosen period. The period "all" has every use.'
             )
         else:
             notes.append(f"{len(placed):,} uses.")
