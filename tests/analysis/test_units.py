@@ -32,6 +32,7 @@ def test_each_anonymous_text_is_its_own_unit(nobody):
     ("authors", "name", "words"),
     [
         (["a", "b"] * 10, "document", "too few authors"),
+        (["a"] * 20, "document", "in that author's usage"),
         ([None] * 20, "document", "No authors are known"),
         (["a", "b", "c", "d"], "block", "too few documents (2 against 2)"),
     ],

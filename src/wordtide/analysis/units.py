@@ -108,6 +108,9 @@ def choose_units(
         return by(name, groups.of_document, caveat, remedy, is_independent=groups.is_independent)
     if _enough(tally(own), FEWEST_DOCUMENTS):
         caveat = f"{cause}, so the habits of a prolific author can pass for a change."
+        if not unnamed.any() and names.n_unique() == 1:
+            caveat = "One author wrote them all, so a finding is a change in that author's usage."
+            remedy = "To speak of the language at large, add texts by other authors."
         return by("document", own, caveat, remedy, is_independent=not groups)
     block = int(np.clip(text[text > 0].min() / BLOCKS_A_SIDE, *BLOCK_TOKENS))
     caveat = (
