@@ -115,14 +115,14 @@ def _gains(
     """
     size, cbow = len(uses), settings.model == "cbow"
     factors = np.ones(rows, np.float32)
-    factors[first_output : first_output + size] = 1.6 if cbow else 0.8
+    factors[first_output : first_output + size] = 2 if cbow else 0.8
     if settings.hierarchical:
         passes = np.bincount(paths.items >> 1, np.repeat(uses, np.diff(paths.starts)), minlength=2 * size)
         factors[first_output + size :] = 2 * _paces(passes[size:], 0.15)
     if settings.negatives and not settings.maxn:
-        factors[:size] = 0.65 * _paces(uses, 0.3)
+        factors[:size] = (1 if cbow else 0.65) * _paces(uses, 0.3)
     elif cbow and not settings.maxn:
-        factors[:size] = 0.5
+        factors[:size] = 0.7
     return np.sqrt(factors)
 
 
