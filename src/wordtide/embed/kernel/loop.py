@@ -41,7 +41,7 @@ def _follow_plan(network: Network, room: Room, blocks: int, state: Any) -> None:
         if averaged:
             average(network, kept, means, first, radius)
             inputs = means.scratch, means.scratch + 1, means.scratch + 2, means.scratch + 3
-        coming = at(kept.words, first + BLOCK + radius)
+        coming = at(kept.words, first + 2 * BLOCK + radius)
         for k in range(first_steps[block], first_steps[block + 1]):
             step(network.matrix, inputs, plan.batches, first_rows[k], first_rows[k + 1], network.bias, coming)
         if averaged:

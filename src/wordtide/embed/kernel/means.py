@@ -44,7 +44,7 @@ def empty_means(network: Network, thread: int) -> Means:
 def _ngrams(network: Network, word: int) -> range:
     """Places in the list of n-grams' rows."""
     starts = at(network.ngrams.starts, word)
-    return range(starts[0], starts[1]) if network.subwords else range(np.intp(0), np.intp(0))
+    return range(starts[0], starts[1])
 
 
 @inlined
@@ -63,8 +63,9 @@ def _average(members: Any, k: int, zeros: Any) -> None:
     sums = zeros, zeros, zeros, zeros
     for member in range(count):
         strip = load_strip(at(network.matrix, words[member]), k, zeros)
-        for place in _ngrams(network, words[member]):
-            strip = add_times(strip, 1, load_strip(_ngram_row(network, place), k, zeros))
+        if network.subwords:
+            for place in _ngrams(network, words[member]):
+                strip = add_times(strip, 1, load_strip(_ngram_row(network, place), k, zeros))
         sums = add_to_each(sums, at(means.factors, 0), member, strip)
     for lane in range(BLOCK):
         mean = add_times(zeros, at(means.shares, 0)[lane], sums[lane])
@@ -82,9 +83,10 @@ def average(network: Network, kept: Kept, means: Means, first: int, radius: int)
         inside = (distances <= radius) * (distances >= min(radius, 1))
         store_four(at(means.factors, 0), member * BLOCK, inside * at(network.gains, 0)[word])
         sizes = sizes + inside
-        for place in _ngrams(network, word):
-            prefetch_run(_ngram_row(network, place), 0, network.matrix.shape[1])
-            sizes = sizes + inside
+        if network.subwords:
+            for place in _ngrams(network, word):
+                prefetch_run(_ngram_row(network, place), 0, network.matrix.shape[1])
+                sizes = sizes + inside
     store_four(at(means.shares, 0), 0, splat(1) / clamp(sizes, 1, np.inf))
     in_strips(_average, network.matrix.shape[1], _members(network, kept, means, first, radius))
 
@@ -106,8 +108,9 @@ def _spread(members: Any, k: int, zeros: Any) -> None:
     for member in range(count):
         word, change = words[member], add_from_each(zeros, at(means.factors, 0), member, changes)
         move_input(at(network.matrix, word), k, change)
-        for place in _ngrams(network, word):
-            move_input(_ngram_row(network, place), k, change)
+        if network.subwords:
+            for place in _ngrams(network, word):
+                move_input(_ngram_row(network, place), k, change)
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""List the steps that train a piece of text. Knowing them beforehand, each step fetches the rows of the next."""
+"""List the steps that train a piece of text. Knowing them beforehand, each step fetches rows for later ones."""
 
 from typing import Any, NamedTuple
 

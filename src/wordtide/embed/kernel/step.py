@@ -31,6 +31,8 @@ from wordtide.embed.kernel.strips import (
 
 LIMIT = 0.2
 """The largest move of a row, as a multiple of its partner. Ordinary training seldom meets it."""
+_AHEAD = 32
+"""Rows are fetched from memory this many rows, or one step, before their turn."""
 
 
 class Batches(NamedTuple):
@@ -49,7 +51,7 @@ class Batches(NamedTuple):
 
 
 def empty_batches(steps: int, rows_each: int) -> Batches:
-    rows = (steps + 1) * rows_each + LANES
+    rows = (steps + 1) * rows_each + _AHEAD
     return Batches(np.zeros(rows, np.int64), *np.zeros((4, rows * BLOCK), np.float32))
 
 
@@ -95,15 +97,15 @@ def _find_errors(batches: Batches, start: int, size: int, bias: float, scores: A
 
 @inlined
 def _update(arguments: Any, k: int, zeros: Any) -> None:
-    """Apply both gradients to the strips that start at column k, and fetch those of the next step."""
+    """Apply both gradients to the strips that start at column k, and fetch those of later rows."""
     matrix, inputs, offsets, size, errors, coming = arguments
-    base, last = at(matrix, 0), k + (len(zeros) - 1) * LANES
+    base, last, ahead = at(matrix, 0), k + (len(zeros) - 1) * LANES, max(size, _AHEAD)
     for lane in range(BLOCK):
         prefetch(at(matrix, coming[lane]), k)
         prefetch(at(matrix, coming[lane]), last)
     changes = zeros, zeros, zeros, zeros
     for row in range(size):
-        prefetch(base, offsets[size + row] + k)
+        prefetch(base, offsets[ahead + row] + k)
         changes = add_to_each(changes, errors, row, load_strip(base, offsets[row] + k, zeros))
     # If a word is an input twice, the outputs meet it the second time as the first left it.
     before = (
@@ -113,14 +115,14 @@ def _update(arguments: Any, k: int, zeros: Any) -> None:
         move_input(inputs[3], k, changes[3]),
     )
     for row in range(size):
-        prefetch(base, offsets[size + row] + last)
+        prefetch(base, offsets[ahead + row] + last)
         place = offsets[row] + k
         store_strip(base, place, add_from_each(load_strip(base, place, zeros), errors, row, before))
 
 
 @inlined
 def step(matrix: Any, rows: Any, batches: Batches, start: int, end: int, bias: float, coming: Any) -> None:
-    """Move the input `rows`, and the outputs from `start` to `end`. `coming` are the next step's inputs.
+    """Move the input `rows`, and the outputs from `start` to `end`. `coming` are inputs to fetch meanwhile.
 
     A word's vector is its row times its gain. That gives each word its own learning rate, the
     square of the gain, at no cost in the loops over dimensions.
