@@ -99,6 +99,13 @@ def test_tiny_repetitive_text_stays_small(sentences, variant):
     assert np.abs(train(stream_of(sentences), settings).matrix).max() < 100
 
 
+@pytest.mark.parametrize("model", ["skipgram", "cbow"])
+def test_words_of_different_topics_do_not_look_alike(topical, model):
+    matrix = train(topical, Training(model=model, dim=20, epochs=1, sample=0)).matrix
+    np.testing.assert_allclose(matrix.mean(axis=0), 0, atol=1e-6)
+    assert matrix[0] @ matrix[1:TOPICS].sum(axis=0) < 0 < matrix[0] @ matrix[TOPICS]
+
+
 def test_a_sentence_of_any_length_is_trained_whole():
     filler = np.full(20_000, TOPICS * WORDS_EACH)
     line = np.concatenate([filler, *topical_sentences(600, 30)])
