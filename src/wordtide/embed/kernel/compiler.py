@@ -19,7 +19,7 @@ outlined: Callable[[_Function], _Function] = extending.register_jitable(**_OPTIO
 
 def vector_lanes() -> int:
     """Floats in the widest vector that Numba may use. Where there are fewer than eight, LLVM pairs registers."""
-    features = config.CPU_FEATURES
+    features = config.CPU_FEATURES  # type: ignore[attr-defined]
     if features is None:
         features = binding.get_host_cpu_features().flatten()
     return 16 if "+avx512f" in features.split(",") else 8

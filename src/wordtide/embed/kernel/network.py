@@ -126,5 +126,5 @@ def _gains(
     return np.sqrt(factors)
 
 
-def _paces(uses: NDArray[np.floating], power: float) -> NDArray[np.float64]:
+def _paces(uses: NDArray[np.number], power: float) -> NDArray[np.float64]:
     return np.asarray(np.minimum(_FASTEST, (np.maximum(uses, 1) / _STEADY_USES) ** -power))
