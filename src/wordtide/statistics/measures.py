@@ -29,6 +29,18 @@ def is_sizeable(method: Method) -> pl.Expr:
     return is_large & (pl.col("low") > 0) & (pl.col("distance").arr.first() >= method.least_distance)
 
 
+def with_burden(table: pl.DataFrame, tested: pl.DataFrame, method: Method) -> pl.DataFrame:
+    """Add the `burden` by which each p is multiplied, in the false discovery rate over all the `tested` words.
+
+    Most words have too few units to show anything, and so get less of it (Genovese, Roeder and Wasserman 2006).
+    """
+    weight = ((pl.col("units_from") + pl.col("units_to")) / method.ample_units).clip(0, 1) ** 2
+    return table.with_columns(burden=(tested.select(weight.mean()).item() or 1) / weight)
+
+
+BURDENED_P = pl.when(pl.col("p") < 1).then(pl.col("p") * pl.col("burden")).otherwise(1).clip(0, 1)
+
+
 def tested_quota(method: Method, most_units: int) -> Quota:
     """Twice as many units as a side needs, since some will turn out to have only copies."""
     return Quota(2 * most_units, method.read_for_a_unit * most_units, 4 * most_units * method.uses_of_a_unit)

@@ -37,6 +37,8 @@ class Method:
 
     fewest_units: int = 3
     """On each side. With fewer, one book decides."""
+    ample_units: int = 30
+    """A word with fewer on both sides together gets a smaller part of the false discovery rate."""
     most_units: int = 100
     promising: float = 0.2
     most_units_again: int = 250

@@ -14,7 +14,7 @@ from wordtide.analysis.changes.vocabulary import Vocabulary
 from wordtide.jobs.sharing import Mapper
 from wordtide.statistics.arrays import Mask
 from wordtide.statistics.drift import Drift
-from wordtide.statistics.measures import Measures, ample_quota, is_sizeable, sides_of
+from wordtide.statistics.measures import BURDENED_P, Measures, ample_quota, is_sizeable, sides_of
 from wordtide.statistics.repeats import repeated
 from wordtide.statistics.sampling import Quota
 from wordtide.statistics.units import unit_weight
@@ -34,8 +34,8 @@ class Retest:
 
     def __call__(self, words: pl.DataFrame, sides: Runs) -> pl.DataFrame:
         table = self.measures.between(sides)
-        table = self.drift.tested(table.hstack(words.select("kind", "tries")[table["id"]]))
-        found = (pl.col("p") <= self.largest_p) & is_sizeable(self.measures.text.method)
+        table = self.drift.tested(table.hstack(words.select("kind", "tries", "burden")[table["id"]]))
+        found = (self.largest_p >= BURDENED_P) & is_sizeable(self.measures.text.method)
         return table.with_columns(found=found)
 
 

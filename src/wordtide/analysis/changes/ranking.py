@@ -164,7 +164,8 @@ def ranked(
     thin = [period.label for period in periods if period.thin]
     if thin and len(periods) == 2:
         problem = f"There is little text in {', '.join(thin)}, so only large changes can show."
-        notes.append(Caution(problem, "Add text, or choose longer periods."))
+        wider = "wider groups" if any(period.is_group for period in periods) else "longer periods"
+        notes.append(Caution(problem, f"Add text, or choose {wider}."))
     return Answer(table, [Comparison(**vars(scope_of(periods))), *notes])
 
 

@@ -23,7 +23,7 @@ from wordtide.jobs.sharing import Mapper
 from wordtide.settings import ARTEFACTS, FINDINGS, LEVEL
 from wordtide.statistics.arrays import Integers
 from wordtide.statistics.drift import Drift
-from wordtide.statistics.measures import Measures, is_sizeable, stacked, tested_quota
+from wordtide.statistics.measures import BURDENED_P, Measures, is_sizeable, stacked, tested_quota, with_burden
 from wordtide.statistics.text import Families
 from wordtide.statistics.twosample import false_discovery, largest_p
 
@@ -91,7 +91,8 @@ def _judged(
 ) -> pl.DataFrame:
     scored, drift = _tested(measures, kinds, mapper)
     scored = scored.join(arrivals, on="id", how="anti")
-    scored = scored.with_columns(q=false_discovery(scored["p"].to_numpy()))
+    scored = with_burden(scored, scored, series.method)
+    scored = scored.with_columns(q=false_discovery(scored.select(BURDENED_P).to_series().to_numpy()))
     retest = Retest(measures, drift, largest_p(scored["q"].to_numpy(), len(scored), LEVEL))
     scored = _explained(scored, Causes(series, measures, came.vocabulary), retest, came.respellings, mapper)
     return scored.with_columns(changed=pl.col("why").is_in(FINDINGS).fill_null(False))

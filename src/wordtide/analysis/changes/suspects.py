@@ -59,7 +59,8 @@ class WordUses:
         yield from self._text_length()
         if phrase and self._is_common(phrase.uses):
             yield self._as_suspect(phrase)
-        if self._is_common(capital := self._capitals[:, REACH]):
+        # A word that is a name throughout has not become one.
+        if self._is_common(capital := self._capitals[:, REACH]) and self.shares(capital).min() < _NAME_SHARE:
             yield Suspect("name", f"{self._share(capital)} have a capital, as names do.", capital)
         # One expression may have gone while another came.
         other = self._leading(self._weights * (self._sides != phrase.side)) if phrase else None

@@ -18,7 +18,7 @@ from wordtide.jobs.sharing import Mapper
 from wordtide.settings import FINDINGS, LEVEL
 from wordtide.statistics.arrays import Floats, Integers
 from wordtide.statistics.drift import Drift
-from wordtide.statistics.measures import Measures, is_sizeable
+from wordtide.statistics.measures import BURDENED_P, Measures, is_sizeable, with_burden
 from wordtide.statistics.twosample import largest_p
 
 _ONLY = np.array([0])
@@ -47,9 +47,7 @@ def tested_compounds(
         measures = Measures(reading.series, vectors, units, reading.ids)
         row = _arrival(measures, ranking)
         if row.is_empty():
-            row = _move(
-                reading, measures, drift, ranking["q"].filter(ranking["score"].is_not_null()).to_numpy()
-            )
+            row = _move(reading, measures, drift, ranking.drop_nulls("score"))
         if len(row):
             cut = row["cut"][0]
             when = compound.uses.join(series.documents.select("id", period=series.periods), on="id")["period"]
@@ -72,17 +70,18 @@ def _arrival(measures: Measures, ranking: pl.DataFrame) -> pl.DataFrame:
     return came.with_columns(q=pl.Series(q, dtype=pl.Float64), changed=False).filter(pl.col("q") <= LEVEL)
 
 
-def _move(reading: Reading, measures: Measures, drift: Drift, others: Floats) -> pl.DataFrame:
+def _move(reading: Reading, measures: Measures, drift: Drift, scored: pl.DataFrame) -> pl.DataFrame:
     series, method = reading.series, reading.series.method
     row = measures.scores(_ONLY, most_units=method.most_units_again)
     if row.is_empty():
         return row
-    row = drift.tested(row.with_columns(kind=reading.kinds))
-    q = further_q(row["p"][0], others, len(others)) if len(row.filter(is_sizeable(method))) else 1.0
+    row = with_burden(drift.tested(row.with_columns(kind=reading.kinds)), scored, method)
+    p, others = row.select(BURDENED_P).item(), scored["q"].to_numpy()
+    q = further_q(p, others, len(others)) if len(row.filter(is_sizeable(method))) else 1.0
     if q > LEVEL:
         return row.with_columns(q=q, changed=False)
     causes = Causes(series, measures, _Unparted(series, np.zeros(len(series.stream.words))))
-    retest = Retest(measures, drift, max(largest_p(others, len(others), LEVEL), row["p"][0]))
+    retest = Retest(measures, drift, max(largest_p(others, len(others), LEVEL), p))
     row = row.join(causes.of_changed(retest, row), on="id")
     return row.with_columns(q=q, changed=pl.col("why").is_in(FINDINGS))
 
