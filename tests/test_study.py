@@ -72,6 +72,12 @@ def test_a_lopsided_column_and_a_dominant_author_are_named(study):
     assert "by side" not in notes
 
 
+def test_a_sole_author_is_not_to_be_left_out(study):
+    study.add([row | {"author": "A"} for row in invented.speeches()], language="en")
+    study.train(periods=invented.PERIODS, **invented.QUICK)
+    assert "author!=" not in " ".join(study.changes().notes)
+
+
 def test_periods_may_be_pairs_of_years(mice):
     assert mice.frequency("mouse", period=[(1900, 1949), (1950, None)])["period"] == ["1900-1949", "1950-"]
 

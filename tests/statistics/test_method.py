@@ -56,6 +56,20 @@ def test_where_every_word_drifts_its_own_way_only_the_outstanding_one_is_found()
     assert len(found) <= 0.03 * WORDS
 
 
+def test_a_host_of_rare_words_does_not_bury_a_change_in_a_common_one():
+    series, vectors = invent().merged("a_0", "b_0").evidence()
+    stream, rare = series.stream, [f"rare{chr(256 + number)}" for number in range(1000)]
+    places = np.random.default_rng(0).choice(len(stream.ids), 8 * len(rare), replace=False)
+    stream.ids[places] = WORDS + np.arange(len(places)) % len(rare)
+    stream = replace(stream, words=stream.words + rare, capitalised=np.zeros(WORDS + len(rare), np.float32))
+    weighted, equal = (
+        scan(replace(series, stream=stream.recounted(), method=method), vectors).table.filter("changed")
+        for method in (METHOD, replace(METHOD, ample_units=1))
+    )
+    assert weighted["word"].to_list() == ["a_0"]
+    assert weighted["q"][0] < equal["q"][0] / 2
+
+
 def test_the_search_for_the_best_cut_is_paid_for():
     series, vectors = invent((6,) * 12, 100).evidence()
     cuts = best_cuts(ChangeTest(series, vectors), every_use(series), 12, 100)

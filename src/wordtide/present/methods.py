@@ -48,7 +48,7 @@ def paragraph(inquiry: Inquiry, periods: Sequence[Period], notes: Sequence[Note]
         "noise and given with a 95% interval, which lies above zero for every finding.",
         "Periods were compared by the two-sample statistic of Chen and Qin (2010), against both its",
         "distribution over reassignments of the units and an empirical null (Efron 2004) for the drift of",
-        f"the whole vocabulary, at a false-discovery rate of {LEVEL:.0%} (Benjamini and Hochberg 1995), "
+        f"the whole vocabulary, at a false-discovery rate of {LEVEL:.0%} (Benjamini and Hochberg 1995),",
         "with less weight for words that few use.",
         "Each finding was tested again without the uses that a passage, another language, a spelling, the",
         "length of the texts, a phrase or a name might account for. The first four make it an artefact.",

@@ -49,8 +49,9 @@ def stray_years(documents: pl.DataFrame) -> list[str]:
     if not 0 < len(stray) <= max(3, len(dated) / 20):
         return []
     named = stray.select(pl.format("{}: {}, by {}", "id", "year", "date_source")).to_series()
+    some = "1 document is" if len(stray) == 1 else f"{len(stray):,} documents are"
     return [
-        f"{len(stray):,} documents are dated far from the rest, such as {some_of(named)}. "
+        f"{some} dated far from the rest, such as {some_of(named)}. "
         "If that is wrong, give their dates with --metadata."
     ]
 

@@ -86,7 +86,8 @@ def _shares(periods: Sequence[Period], column: str) -> pl.DataFrame:
 
 def _dominant(periods: Sequence[Period], column: str) -> tuple[float, Caution] | None:
     shares = _shares(periods, column).filter(pl.col("share") >= _DOMINANT_SHARE).head(_MOST_NOTES)
-    if shares.is_empty():
+    # The note on the unit of evidence speaks of a sole author.
+    if shares.is_empty() or Period.joined(periods).documents[column].n_unique() == 1:
         return None
     parts = [
         f"{row['value']} wrote {row['share']:.0%} of {row['period']}" for row in shares.iter_rows(named=True)
