@@ -113,6 +113,23 @@ def test_misreadings_are_neither_changed_nor_new_words(study):
     assert any("confuse" in note and "c/e" in note for note in result.notes)
 
 
+def test_a_rare_word_that_is_mostly_a_misreading_of_a_common_one_is_no_finding(study):
+    def written(text, rng, word, as_, share):
+        return re.sub(rf"\b{word}\b", lambda _: as_ if rng.random() < share else word, text)
+
+    def earlier(text, rng):
+        text = written(text, rng, PROSE.topics[0][0], "quester", 1)
+        return written(text, rng, PROSE.topics[5][0], "guester", 0.03)
+
+    def later(text, rng):
+        text = with_uses(lambda _: "zeppelin")(written(text, rng, PROSE.topics[0][0], "quester", 1), rng)
+        return written(text, rng, "quester", "guester", 0.2)
+
+    assert row(changes(study, later, earlier), "guester")["because"].startswith(
+        'One side confuses it with "quester"'
+    )
+
+
 def test_a_reform_of_spelling_is_no_change_and_hides_none(study):
     def later(text, _):
         return re.sub(rf"\b{PROSE.topics[7][0]}\b", steady, text).replace("k", "q")

@@ -12,7 +12,7 @@ from functools import cache, cached_property
 import numpy as np
 import polars as pl
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein, Prefix
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from wordtide.analysis.changes.vocabulary import LEANS, Vocabulary
 from wordtide.statistics.arrays import Floats, Integers, Mask, Matrix
@@ -85,10 +85,19 @@ class Respellings:
     def mixed_up(self, words: Integers) -> Iterator[tuple[int, int]]:
         """Words that must hold many misread uses of another, like "fame" with "same", each with that other."""
         counts, rates = self._vocabulary.counts, self._rates
-        for pair in self._alike(words) if rates else ():
+        for pair in self._alike(words):
             misread = counts[pair.other] * math.prod(rates.get(edit, 0) for edit in pair.edits)
-            if pair.edits and misread >= self._method.misread_share * counts[pair.word]:
+            if (
+                pair.edits and misread >= self._method.misread_share * counts[pair.word]
+            ) or self._is_mostly_other(pair):
                 yield pair.word, pair.other
+
+    def _is_mostly_other(self, pair: _Pair) -> bool:
+        """A rare word that keeps the very company of a common one, as "guest" does where it is a misread "quest"."""
+        counts, spellings = self._vocabulary.counts, self._vocabulary.spellings
+        ending = Postfix.similarity(spellings[pair.word], spellings[pair.other])
+        is_rare = bool(counts[pair.other] >= _RARE_RATIO * counts[pair.word])
+        return is_rare and len(pair.edits) == 1 and ending >= _LONGEST_ENDING and self._is_sure(pair)
 
     @cached_property
     def _rates(self) -> dict[Edit, float]:
