@@ -61,7 +61,9 @@ def attested(second, **columns):
     years = np.arange(1800, 2000)
     table = {
         "year": years,
+        "date_from": years.astype(str),
         "source": years,
+        "part": np.isin(years, second).astype(int),
         "sense": 1 + np.isin(years, second),
         "margin": 0.5,
         "typicality": 0.5,

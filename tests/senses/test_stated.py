@@ -3,9 +3,11 @@
 import json
 
 import invented
+import numpy as np
 import pytest
 
 from wordtide import Study
+from wordtide.analysis.senses import dated
 from wordtide.analysis.senses.stated import FILE, quotes_of
 from wordtide.errors import SettingError, StudyError
 
@@ -41,6 +43,59 @@ def test_senses_are_merged_and_forgotten(own_mice):
     assert own_mice.senses("mouse").frame.equals(found)
     with pytest.raises(SettingError, match="None has been defined"):
         own_mice.forget_sense("mouse")
+
+
+@pytest.fixture
+def blurred(own_mice, monkeypatch):
+    """Every word has three senses that no sample of their sentences could tell apart."""
+    monkeypatch.setattr(dated, "induce", lambda vectors, *_: np.arange(len(vectors)) % 3)
+    return own_mice
+
+
+def test_naming_changes_nothing_but_the_label(blurred):
+    shares, uses = (ask("cursor").frame.drop("label") for ask in (blurred.senses, blurred.sense_uses))
+    for number, name in enumerate(["one", "two"], 1):
+        assert blurred.define_sense("cursor", name, senses=number).frame.drop("label").equals(shares)
+    blurred.forget_sense("cursor", "one")
+    assert Study(blurred.folder).sense_uses("cursor").frame.drop("label").equals(uses)
+
+
+def test_merging_gives_the_union_and_the_earlier_attestation(blurred):
+    senses = blurred.sense_uses("cursor")["sense"]
+    first = {row.sense: row.first_year for row in blurred.senses("cursor")}
+    merged = blurred.define_sense("cursor", "both", senses=[2, 3])
+    assert blurred.sense_uses("cursor")["sense"] == [min(sense, 2) for sense in senses]
+    assert {row.sense: row.first_year for row in merged} == {1: first[1], 2: min(first[2], first[3])}
+
+
+def test_an_example_places_named_uses_afresh_until_it_is_forgotten(blurred):
+    blurred.define_sense("cursor", "one", senses=1)
+    senses = blurred.sense_uses("cursor")["sense"]
+    blurred.define_sense("cursor", "other", examples="Click the cursor on the screen.")
+    assert 4 in blurred.sense_uses("cursor")["sense"]
+    blurred.forget_sense("cursor", "other")
+    assert blurred.sense_uses("cursor")["sense"] == senses
+
+
+def test_uses_before_the_first_attestation_are_counted(blurred):
+    result, uses = blurred.senses("cursor"), blurred.sense_uses("cursor")
+    (note,) = [note for note in result.notes if "doubtful" in note]
+    assert "--uses" in note
+    for row in result:
+        years = [use.year for use in uses if use.sense == row.sense and use.year < row.first_year]
+        if years:
+            assert f"{len(years)} of sense {row.sense} (from {min(years)})" in note
+        else:
+            assert f"of sense {row.sense}" not in note
+
+
+def test_senses_that_were_stored_without_their_uses_still_apply(own_mice):
+    own_mice.define_sense("mouse", "device", senses=number_of(own_mice, "gained"))
+    stored = json.loads((own_mice.folder / FILE).read_text())
+    for sense in stored["mouse"]:
+        del sense["parts"]
+    (own_mice.folder / FILE).write_text(json.dumps(stored))
+    assert late_shares(own_mice.senses("mouse"))["device"] == 1
 
 
 def test_examples_that_the_study_lacks_define_senses(own_mice):

@@ -4,8 +4,10 @@ import json
 import sys
 
 import invented
+import polars as pl
 import pytest
 
+from wordtide.analysis.senses.labels import labels
 from wordtide.errors import InputError, MissingExtra, SettingError, StudyError
 
 EARLY, LATE = invented.PERIODS
@@ -145,3 +147,31 @@ def test_a_sense_is_attested_in_years_that_the_periods_leave_out(own_mice):
     assert (rows["lost"].first_year, rows["gained"].first_year) == (1900, 1950)
     assert rows["gained"].first_sentence in own_mice.text(rows["gained"].first_document)
     assert topic_of(rows["gained"].first_sentence.lower()) == "office"
+
+
+def test_uses_within_a_year_are_in_order_of_date(own_mice):
+    texts = {
+        "a": ("1899-12-31", "The violin and the drum played a tune near the choir."),
+        "b": ("1899-02-13", "A violin with a flute and a piano gave the concert."),
+    }
+    own_mice.add([{"id": name, "date": date, "text": text} for name, (date, text) in texts.items()])
+    own_mice.train(periods=invented.PERIODS, **invented.QUICK)
+    assert own_mice.senses("violin")[0].first_document == "b"
+    assert own_mice.sense_uses("violin", period="1899")["document"] == ["b", "a"]
+
+
+def test_a_label_prefers_words_to_numbers():
+    words = ["39436", "4.13", "fix", "report", "crash", "patch", "test"]
+    found = pl.DataFrame({"sense": 1, "book": range(8), "row": range(8)})
+    near = pl.DataFrame({"use": range(8)}).join(pl.DataFrame({"word": words}), how="cross")
+    vocabulary = pl.DataFrame({"word": [*words, "the"], "count": [8, 8, *[50] * 5, 10**6]})
+    assert labels(found, near, vocabulary) == {1: "crash, fix, patch, report, test"}
+
+
+def test_the_heads_name_the_group_that_alone_uses_a_word(own_mice, run):
+    speeches = invented.speeches(seed=2, years=range(1901, 2000, 2))
+    own_mice.add([speech | {"side": "old" if speech["year"] < 1950 else "young"} for speech in speeches])
+    _, out, _ = run("changes", own_mice.folder, "side=old", "side=young")
+    for shown in (out, repr(own_mice.changes("side=old", "side=young"))):
+        assert "tanker" in shown.split("only, in side=young")[1].split("only, in side=old")[0]
+        assert "New words" not in shown

@@ -63,7 +63,7 @@ class Table:
         else:
             table = result[list(self.columns)].frame if self.columns else result.frame
             if self.format == "table":
-                sys.stdout.write(terminal.as_text(table, whole=bool(self.columns)))
+                sys.stdout.write(terminal.as_text(table, result.facts, whole=bool(self.columns)))
             else:
                 sys.stdout.write((tables.as_csv if self.format == "csv" else tables.as_json)(table))
         sys.stdout.flush()

@@ -31,8 +31,8 @@ def headings(scope: Scope | None) -> dict[str, str]:
     return HEADS | {
         "sense": "Differences of meaning",
         "usage": "Differences of use: read these for a difference of meaning",
-        "new": f"Words typical of {last if is_pair else 'the groups named last'}",
-        "lost": f"Words typical of {first if is_pair else 'the groups named first'}",
+        "new": f"Words found only, or almost only, in {last if is_pair else 'the groups named last'}",
+        "lost": f"Words found only, or almost only, in {first if is_pair else 'the groups named first'}",
         "unchanged": "Not shown to differ",
     }
 

@@ -156,9 +156,8 @@ class Result(Generic[RowType]):
         return self.notes
 
     def __repr__(self) -> str:
-        return terminal.as_text(self.frame.head(_ROWS_SHOWN), whole=self.kind == "columns") + "\n".join(
-            self._footnotes()
-        )
+        table = terminal.as_text(self.frame.head(_ROWS_SHOWN), self.facts, whole=self.kind == "columns")
+        return table + "\n".join(self._footnotes())
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in self._footnotes())

@@ -3,10 +3,12 @@
 import re
 import shutil
 import textwrap
+from collections.abc import Sequence
 
 import polars as pl
 
-from wordtide.facts import HEAD, HEADS
+from wordtide.facts import HEAD, Note, Scope, fact_in
+from wordtide.present.outline import headings
 
 _LONGEST_IN_A_COLUMN = 44
 _DETAILS = ("units_from", "units_to")
@@ -39,20 +41,21 @@ def brief(table: pl.DataFrame) -> pl.DataFrame:
     return table.drop(_PIECES_OF_A_SENTENCE if "sentence" in table else _DETAILS, strict=False)
 
 
-def _heads(table: pl.DataFrame) -> dict[int, str]:
+def _heads(table: pl.DataFrame, notes: Sequence[Note]) -> dict[int, str]:
     """In a ranking whose rows are grouped under heads, the heading before each group's first row."""
     if not {"word", "kind", "why", "because"} <= set(table.columns):
         return {}
     starts = (
         table.select(HEAD).with_row_index("row").filter(pl.col("head").ne_missing(pl.col("head").shift()))
     )
-    return {row: HEADS[head] for row, head in starts.rows()} if starts["head"].is_unique().all() else {}
+    named = headings(fact_in(notes, Scope))
+    return {row: named[head] for row, head in starts.rows()} if starts["head"].is_unique().all() else {}
 
 
-def as_text(table: pl.DataFrame, *, whole: bool = False) -> str:
+def as_text(table: pl.DataFrame, notes: Sequence[Note] = (), *, whole: bool = False) -> str:
     if table.is_empty():
         return ""
-    heads = _heads(table)
+    heads = _heads(table, notes)
     table, width = table if whole else brief(table), shutil.get_terminal_size((110, 24)).columns
     cells = {column.name: [cell(value) for value in column] for column in table if column.count()}
     widths = {name: max(len(name), *map(len, column)) for name, column in cells.items()}

@@ -10,6 +10,7 @@ import polars as pl
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses import dated, labels
 from wordtide.analysis.senses.clustering import FEWEST_USES, likeness
+from wordtide.analysis.senses.contextual import Quote
 from wordtide.analysis.senses.encoders import StudyEncoder
 from wordtide.analysis.senses.stated import Stated, nearest
 from wordtide.analysis.senses.usages import StudyUsages, evenly, unskipped, with_units
@@ -20,7 +21,10 @@ from wordtide.corpus.selection import span_of
 from wordtide.corpus.spans import ONE_DAY, days_label
 from wordtide.errors import StudyError
 from wordtide.facts import Answer, Note
+from wordtide.files import digest
 from wordtide.statistics.arrays import Integers, Matrix
+
+_KEY_LENGTH = 12
 
 
 class TooFewUses(StudyError):
@@ -54,7 +58,8 @@ def assign(
 ) -> Answer:
     """A row for each use that is read, with its sense (from 1), that sense's label, and how well it fits.
 
-    `weight` is the number of uses that it stands for, and `source` its author or document.
+    `weight` is the number of uses that it stands for, and `source` its author or document. Senses that were
+    merged remain as `part`s, and a use is measured against its own part.
     """
     inquiry = encoder.inquiry
     # Senses that are shown by examples need no finding, and a model alone places those best in a small study.
@@ -71,16 +76,16 @@ def assign(
     found = evenly(counted, encoder.most_uses, inquiry.plan.training.seed)
     found = found.with_columns(pl.col("weight") / pl.len().over("period"))
     vectors, tokens = encoder.vectors(found), [period.tokens for period in periods]
-    senses = (
-        _as_stated(encoder, found, vectors, stated)
-        if stated
-        else dated.induce(vectors, found, tokens, encoder.apart)
-    )
+    if stated:
+        senses, parts = _as_stated(encoder, found, vectors, stated)
+    else:
+        senses = parts = dated.induce(vectors, found, tokens, encoder.apart)
 
-    own = senses[:, None] == np.arange(senses.max() + 1)
+    own = parts[:, None] == np.unique(parts)
     fits = likeness(vectors, own.T).astype(float)
     found = found.with_columns(
         sense=senses + 1,
+        part=parts,
         typicality=fits[own],
         margin=fits[own] - np.where(own, -1, fits).max(1),
     )
@@ -96,15 +101,40 @@ def assign(
         notes.append(
             f"{len(found):,} of the {len(every):,} uses were read, drawn evenly over periods and texts."
         )
-    columns = [*USES, "member", "sense", "typicality", "margin", "weight"]
+    columns = [*USES, "member", "sense", "part", "typicality", "margin", "weight"]
     return Answer(found.select(*columns, source="book", label=label), notes)
+
+
+def use_keys(
+    encoder: StudyEncoder, found: pl.DataFrame, quotes: Sequence[Quote], stated: Sequence[Stated]
+) -> list[str]:
+    """A lasting name for each use. Other examples or another model give other names, as they place uses afresh."""
+    examples = sorted({quote for sense in stated for quote in sense.examples})
+    reading = digest(encoder.contextual.name if encoder.contextual else None, examples)
+    documents = encoder.inquiry.texts.documents["id"][found["row"]]
+    return [
+        digest((reading, use))[:_KEY_LENGTH] for use in zip(documents, found["sentence"], quotes, strict=True)
+    ]
 
 
 def _as_stated(
     encoder: StudyEncoder, found: pl.DataFrame, vectors: Matrix, stated: Sequence[Stated]
+) -> tuple[Integers, Integers]:
+    """Each use's sense and part. It goes where it is an example, else where it lay when named, else to the nearest."""
+    quotes = StudyUsages(encoder.inquiry, found).quotes().rows()
+    kept = [(number, keys) for number, sense in enumerate(stated) for keys in sense.parts]
+    lay = {key: (number, part) for part, (number, keys) in enumerate(kept) for key in keys.split()}
+    named, parts = np.array([lay.get(key, (-1, -1)) for key in use_keys(encoder, found, quotes, stated)]).T
+    senses = np.where(named < 0, _most_like(encoder, quotes, vectors, stated), named)
+    chosen = {quote: number for number, sense in enumerate(stated) for quote in sense.examples}
+    senses = np.array([chosen.get(quote, sense) for quote, sense in zip(quotes, senses, strict=True)])
+    return senses, parts if (senses == named).all() else senses
+
+
+def _most_like(
+    encoder: StudyEncoder, quotes: Sequence[Quote], vectors: Matrix, stated: Sequence[Stated]
 ) -> Integers:
     """A lone stated sense has the word's other uses as its rival."""
-    quotes = StudyUsages(encoder.inquiry, found).quotes().rows()
     known = dict(zip(quotes, vectors, strict=True))
     groups = [(number, group) for number, sense in enumerate(stated) for group in sense.groups]
     if unread := sorted({quote for _, group in groups for quote in group} - known.keys()):
@@ -117,6 +147,4 @@ def _as_stated(
     if len(stated) == 1 and not stated[0].found:
         owners.append(1)
         examples.append(vectors)
-    senses = np.array(owners)[nearest(vectors, examples)]
-    chosen = {quote: number for number, sense in enumerate(stated) for quote in sense.examples}
-    return np.array([chosen.get(quote, sense) for quote, sense in zip(quotes, senses, strict=True)])
+    return np.array(owners)[nearest(vectors, examples)]

@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from wordtide.analysis.changes.kinds import FIGURES
+
 WIDTH = 6
 _WORDS = 5
 _LOPSIDED = 6
@@ -20,12 +22,13 @@ def labels(found: pl.DataFrame, near: pl.DataFrame, vocabulary: pl.DataFrame) ->
     surprise = count.sqrt() * (count / own / pl.max_horizontal("usual", elsewhere)).log()
     # A word that all but keeps to the earlier or the later half of a sense's uses would misname the other.
     passing = _LOPSIDED * pl.min_horizontal("late", count - pl.col("late")) < count
+    is_number = pl.col("word").str.contains(FIGURES)
     ranked = (
         met.group_by("sense", "word")
         .agg(pl.len(), pl.sum("late"))
         .join(usual, on="word")
         .with_columns(surprise=surprise)
         .filter(pl.col("surprise") > 0)
-        .sort(count < 3, passing, pl.col("usual") > _COMMON, -pl.col("surprise"), "word")
+        .sort(is_number, count < 3, passing, pl.col("usual") > _COMMON, -pl.col("surprise"), "word")
     )
     return dict(ranked.group_by("sense").agg(pl.col("word").head(_WORDS).str.join(", ")).rows())

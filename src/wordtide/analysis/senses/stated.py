@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -31,6 +32,8 @@ class Stated:
     """Sentences of each found sense that this one takes in."""
     examples: list[Quote] = field(default_factory=list)
     """The user's own choices, which always stay in this sense."""
+    parts: list[str] = field(default_factory=list)
+    """The uses that it held when senses were last named: for each sense merged into it, their `use_keys`, spaced."""
 
     @property
     def groups(self) -> list[list[Quote]]:
@@ -41,12 +44,13 @@ def load(folder: Path) -> dict[str, list[Stated]]:
     def quotes(rows: list[list[str]]) -> list[Quote]:
         return [(left, match, right) for left, match, right in rows]
 
+    def sense(s: dict[str, Any]) -> Stated:
+        parts = [part.strip() for part in s.get("parts", [])]
+        return Stated(s["name"], [*map(quotes, s["found"])], quotes(s["examples"]), parts)
+
     try:
         content = json.loads((folder / FILE).read_text(encoding="utf-8"))
-        return {
-            word: [Stated(s["name"], [*map(quotes, s["found"])], quotes(s["examples"])) for s in senses]
-            for word, senses in content.items()
-        }
+        return {word: [*map(sense, senses)] for word, senses in content.items()}
     except FileNotFoundError:
         return {}
     except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -70,12 +74,14 @@ def with_sense(
     places = sorted({*merged, *(place for place, sense in enumerate(senses) if sense.name == name)})
     found = [group for place in places for group in senses[place].found]
     shown = [quote for place in places for quote in senses[place].examples] + examples
+    parts = [part for place in places for part in senses[place].parts]
     others = [
         replace(sense, examples=[quote for quote in sense.examples if quote not in examples])
         for place, sense in enumerate(senses)
         if place not in places
     ]
-    others.insert(places[0] if places else len(others), Stated(name, found, list(dict.fromkeys(shown))))
+    whole = Stated(name, found, list(dict.fromkeys(shown)), parts)
+    others.insert(places[0] if places else len(others), whole)
     return [sense for sense in others if sense.found or sense.examples]
 
 

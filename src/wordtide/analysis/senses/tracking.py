@@ -1,21 +1,23 @@
 """A word's senses in a study: their shares over time, their sentences, and each use's sense."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import polars as pl
 
 from wordtide.analysis.inquiry import Inquiry
 from wordtide.analysis.senses import stated
-from wordtide.analysis.senses.assigning import assign, history
-from wordtide.analysis.senses.attestation import first_uses
+from wordtide.analysis.senses.assigning import assign, history, use_keys
+from wordtide.analysis.senses.attestation import DATE, first_uses, passed_over
+from wordtide.analysis.senses.contextual import Quote
 from wordtide.analysis.senses.encoders import StudyEncoder
 from wordtide.analysis.senses.shares import shares
 from wordtide.analysis.senses.usages import StudyUsages, members, with_units
 from wordtide.analysis.words.examples import cited
 from wordtide.corpus.periods import Period
 from wordtide.corpus.queries import Asked
+from wordtide.corpus.spans import span_label
 from wordtide.errors import SettingError, StudyError
 from wordtide.facts import Answer, Note
 
@@ -54,18 +56,22 @@ class Senses:
         assigned, notes = self._assigned
         found, on_units = with_units(self.inquiry, assigned, self._periods, self.unit)
         table = shares(found, len(self._names), [(period.label, period.tokens) for period in self._periods])
-        firsts = first_uses(assigned.with_columns(self.inquiry.texts.documents["year"][assigned["row"]]))
+        dated = self._dated(assigned)
+        firsts = first_uses(dated)
         attested = cited(self.inquiry.texts, firsts).select(
             firsts["sense"], first_year="year", first_document="document", first_sentence="sentence"
         )
         table = self._names.join(table, on="sense", maintain_order="right")
         table = table.join(attested, on="sense", how="left", maintain_order="left")
         of_groups = any(period.is_group for period in self._periods)
-        return Answer(table, [*_verdict(table, bool(self._stated), of_groups), *notes, *on_units])
+        doubtful = _doubtful(passed_over(dated, firsts), found)
+        return Answer(table, [*_verdict(table, bool(self._stated), of_groups), *doubtful, *notes, *on_units])
 
     def uses(self) -> Answer:
-        """Every use that was read, with its sense, by period and document."""
-        found = self._placed.sort("period", "row", "sentence", "position")
+        """Every use that was read, with its sense, by period and date."""
+        found = self._dated(self._placed).sort(
+            "period", *DATE, "row", "sentence", "position", nulls_last=True
+        )
         table = self._cite(found).insert_column(0, found["word"]).with_columns(found["typicality"])
         return Answer(self._labelled(table), self._assigned.notes)
 
@@ -98,9 +104,20 @@ class Senses:
             for number in range(len(senses) + 1, len(self._names) + 1):
                 own = quotes.filter(assigned["sense"] == number).rows()
                 senses.append(stated.Stated(None, [stated.spread(own)]))
+            senses = self._with_uses(senses, quotes.rows())
         shown = [quote for text in examples for quote in stated.quotes_of(text, self._word[0], quotes.rows())]
         senses = stated.with_sense(senses, name.strip(), [number - 1 for number in numbers], shown)
         stated.save(self.inquiry.corpus.folder, self._word[0], senses)
+
+    def _with_uses(self, senses: list[stated.Stated], quotes: list[Quote]) -> list[stated.Stated]:
+        """Each sense keeps the uses that it has now. Its sentences alone would draw a somewhat different set."""
+        assigned, encoder = self._assigned.table, StudyEncoder.named(self.inquiry, self.model)
+        keyed = assigned.with_columns(key=pl.Series(use_keys(encoder, assigned, quotes, senses)))
+        parts = keyed.group_by("sense", "part", maintain_order=True).agg(pl.col("key").str.join(" "))
+        return [
+            replace(sense, parts=parts.filter(sense=number)["key"].to_list())
+            for number, sense in enumerate(senses, 1)
+        ]
 
     def forget(self, name: str | None) -> None:
         """Drop the sense of this name, or all that was stated about the word."""
@@ -110,7 +127,7 @@ class Senses:
             raise SettingError(f'"{self._word[0]}" has no such sense to forget. {defined}')
         # Its uses would otherwise go to a rival, so a sense that was found only loses its name.
         kept = [
-            s if s.name != name else stated.Stated(None, s.found)
+            s if s.name != name else replace(s, name=None, examples=[])
             for s in self._stated
             if s.name != name or s.found
         ]
@@ -129,6 +146,9 @@ class Senses:
     def _placed(self) -> pl.DataFrame:
         placed = members(self.inquiry, self._periods)
         return self._assigned.table.join(placed, on="row", maintain_order="left_right")
+
+    def _dated(self, uses: pl.DataFrame) -> pl.DataFrame:
+        return uses.hstack(self.inquiry.texts.documents.select(DATE)[uses["row"]])
 
     def _labelled(self, uses: pl.DataFrame) -> pl.DataFrame:
         return uses.join(self._names.drop("word"), on="sense", maintain_order="left")
@@ -172,6 +192,21 @@ class Senses:
             "senses", key, lambda: assign(encoder, word, periods, self.unit, self._stated)
         )
         return Answer(table, notes + remarks)
+
+
+def _doubtful(passed: pl.DataFrame, shown: pl.DataFrame) -> list[str]:
+    if passed.is_empty():
+        return []
+    counts = passed.group_by("sense").agg(pl.len(), pl.min("year")).sort("sense").rows()
+    listed = ", ".join(
+        f"{count:,} of sense {sense} (from {span_label(year, year)})" for sense, count, year in counts
+    )
+    all_shown = passed.join(shown, on="row", how="anti").is_empty()
+    where = "" if all_shown else ", if the periods cover their dates"
+    return [
+        f"Earlier uses were too doubtful to cite as the first: {listed}. "
+        f"`senses --uses` (in Python, `sense_uses`) lists them{where}."
+    ]
 
 
 def _verdict(table: pl.DataFrame, is_stated: bool, of_groups: bool) -> list[str]:
