@@ -77,16 +77,14 @@ def test_an_example_places_named_uses_afresh_until_it_is_forgotten(blurred):
     assert blurred.sense_uses("cursor")["sense"] == senses
 
 
-def test_uses_before_the_first_attestation_are_counted(blurred):
-    result, uses = blurred.senses("cursor"), blurred.sense_uses("cursor")
+def test_uses_before_the_first_attestation_are_counted(own_mice):
+    stray = own_mice.sense_examples("mouse", periods="1900-1919")[0]
+    number = number_of(own_mice, "gained")
+    result = own_mice.define_sense("mouse", "device", senses=number, examples=stray.sentence)
+    assert {row.first_year for row in result if row.sense == number} == {1950}
     (note,) = [note for note in result.notes if "doubtful" in note]
+    assert f" 1 of sense {number} (from {stray.year})" in note
     assert "--uses" in note
-    for row in result:
-        years = [use.year for use in uses if use.sense == row.sense and use.year < row.first_year]
-        if years:
-            assert f"{len(years)} of sense {row.sense} (from {min(years)})" in note
-        else:
-            assert f"of sense {row.sense}" not in note
 
 
 def test_senses_that_were_stored_without_their_uses_still_apply(own_mice):
