@@ -10,30 +10,19 @@ import argparse
 import shutil
 from pathlib import Path
 
-import polars as pl
+from adding import BARE
 from generated import planted_words, write_corpus
 from timing import measure, wordtide
 
 from wordtide import Study
-from wordtide.corpus.segment import Segment
 
 WORDS = ["telefon", "qvinna", "politik"]
-BARE_SPLITTING = """
-import pathlib, sys, polars
-for path in pathlib.Path(sys.argv[1]).iterdir():
-    for text in polars.read_parquet(path)["text"]:
-        text.split()
-"""
 
 
 def describe(study):
     documents = Study(study).documents().frame
-    forms = [Segment(folder).forms["form"].hash() for folder in study.glob("segments/*/*/")]
     sizes = ", ".join(f"{part} {size:,.0f} MB" for part, _, size in Study(study).size().frame.rows() if size)
-    return (
-        f"{documents['tokens'].sum():,} tokens, {len(documents):,} documents, "
-        f"about {pl.concat(forms).approx_n_unique():,} distinct forms; on disk: {sizes}"
-    )
+    return f"{documents['tokens'].sum():,} tokens, {len(documents):,} documents; on disk: {sizes}"
 
 
 def findings(study):
@@ -57,10 +46,9 @@ def main():
             write_corpus(corpus, options.diet, percent)
         shutil.rmtree(study, ignore_errors=True)
         print(f"{percent:g}%", flush=True)
-        bare = measure("-c", BARE_SPLITTING, corpus)
-        added = wordtide("add", study, corpus, "--language=sv")
-        print(f"  {'bare':10}", bare)
-        print(f"  {'add':10}", added, f"  {added.cpu / bare.cpu:.1f} times the bare CPU time", flush=True)
+        print(f"  {'add':10}", wordtide("add", study, corpus, "--language=sv"), flush=True)
+        if "bare" not in options.skip:
+            print(f"  {'bare':10}", measure("-c", BARE, corpus), flush=True)
         for command in (
             ("train", study, "--every=1", "--epochs=1", "--replicates=1"),
             *((look_up, study, WORDS[-1]) for look_up in ("frequency", "examples", "neighbours")),
