@@ -95,9 +95,10 @@ class Respellings:
     def _is_mostly_other(self, pair: _Pair) -> bool:
         """A rare word that keeps the very company of a common one, as "guest" does where it is a misread "quest"."""
         counts, spellings = self._vocabulary.counts, self._vocabulary.spellings
-        ending = Postfix.similarity(spellings[pair.word], spellings[pair.other])
+        own, other = spellings[pair.word], spellings[pair.other]
+        ends_alike = Postfix.similarity(own, other) >= min(_LONGEST_ENDING, len(own) - 1)
         is_rare = bool(counts[pair.other] >= _RARE_RATIO * counts[pair.word])
-        return is_rare and len(pair.edits) == 1 and ending >= _LONGEST_ENDING and self._is_sure(pair)
+        return is_rare and len(pair.edits) == 1 and ends_alike and self._is_sure(pair)
 
     @cached_property
     def _rates(self) -> dict[Edit, float]:
