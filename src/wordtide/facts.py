@@ -104,7 +104,7 @@ class Findings(Fact):
         beyond = "changed more than chance and the drift of the whole corpus explain"
         if changed:
             text += (
-                f"{changed:,} {beyond} ({self._listed(FINDINGS)}). A typical word scores {self.typical:.2f}."
+                f"{changed:,} {beyond} ({self._listed(FINDINGS)}). A typical word scores {self.typical:z.2f}."
             )
         else:
             text += f"none {beyond}. The order shows only which came closest."

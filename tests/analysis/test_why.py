@@ -130,6 +130,23 @@ def test_a_rare_word_that_is_mostly_a_misreading_of_a_common_one_is_no_finding(s
     )
 
 
+def test_a_word_that_takes_in_another_through_lost_accents_is_no_finding(study):
+    plain = PROSE.topics[1][0]
+    accented = {
+        word: re.sub("([aeiou])", "\\1\u0301", word, count=1) for word in [plain, *PROSE.topics[2][:8]]
+    }
+    accented[PROSE.topics[0][0]] = accented.pop(plain)
+
+    def written(lost):
+        def word(match, rng):
+            spelling = accented.get(match[0].lower(), match[0])
+            return spelling.replace("\u0301", "") if rng.random() < lost else spelling
+
+        return lambda text, rng: re.sub(r"\w+", lambda match: word(match, rng), text)
+
+    assert row(changes(study, written(0.6), written(0)), plain)["why"] == "spelling"
+
+
 def test_a_reform_of_spelling_is_no_change_and_hides_none(study):
     def later(text, _):
         return re.sub(rf"\b{PROSE.topics[7][0]}\b", steady, text).replace("k", "q")

@@ -86,10 +86,11 @@ class Respellings:
         """Words that must hold many misread uses of another, like "fame" with "same", each with that other."""
         counts, rates = self._vocabulary.counts, self._rates
         for pair in self._alike(words):
-            misread = counts[pair.other] * math.prod(rates.get(edit, 0) for edit in pair.edits)
-            if (
-                pair.edits and misread >= self._method.misread_share * counts[pair.word]
-            ) or self._is_mostly_other(pair):
+            rate = math.prod(rates.get(edit, 0) for edit in pair.edits)
+            if not pair.edits:
+                rate = self._rate_of_accents if self._lacks_accent(pair) else 0
+            is_mixed = counts[pair.other] * rate >= self._method.misread_share * counts[pair.word]
+            if is_mixed or self._is_mostly_other(pair):
                 yield pair.word, pair.other
 
     def _is_mostly_other(self, pair: _Pair) -> bool:
@@ -109,6 +110,19 @@ class Respellings:
             exposed = pl.Series(self._vocabulary.spellings).str.contains_any(list(edit)).to_numpy()
             rates[edit] = counts[sorted(misread)].sum() / counts[exposed].sum()
         return rates
+
+    @cached_property
+    def _rate_of_accents(self) -> float:
+        """How often an accent is lost, among the uses of all the words that have one."""
+        counts, is_accented = self._vocabulary.counts, self._vocabulary.is_accented
+        misread = {pair.word for pair in self._pairs if self._lacks_accent(pair) and self._is_same_word(pair)}
+        if len(misread) < self._method.confusion_words:
+            return 0
+        return float(counts[sorted(misread)].sum() / counts[is_accented].sum())
+
+    def _lacks_accent(self, pair: _Pair) -> bool:
+        is_accented = self._vocabulary.is_accented
+        return bool(not pair.edits and is_accented[pair.other] and not is_accented[pair.word])
 
     def _alike(self, words: Integers) -> Iterator[_Pair]:
         """Each word with those that it could replace, within a few letters, or more if their company is alike."""

@@ -74,6 +74,11 @@ class Vocabulary:
         return pl.select(bare).to_series().to_list()
 
     @cached_property
+    def is_accented(self) -> Mask:
+        word = pl.lit(pl.Series(self.words, dtype=pl.String))
+        return pl.select(plain(word) != word).to_series().to_numpy()
+
+    @cached_property
     def modern_spellings(self) -> list[str]:
         spellings = pl.lit(pl.Series(self.spellings, dtype=pl.String))
         return pl.select(modern(spellings, self._series.language)).to_series().to_list()
