@@ -51,7 +51,9 @@ def main():
             print(f"  {'bare':10}", measure("-c", BARE, corpus), flush=True)
         for command in (
             ("train", study, "--every=1", "--epochs=1", "--replicates=1"),
-            *((look_up, study, WORDS[-1]) for look_up in ("frequency", "examples", "neighbours")),
+            ("frequency", study, "politik"),
+            ("examples", study, "politik"),
+            ("neighbours", study, "landet"),  # It has a vector in the smallest corpus too.
             ("stability", study, *WORDS),
             ("changes", study),
         ):

@@ -32,7 +32,7 @@ def is_sizeable(method: Method) -> pl.Expr:
 def with_burden(table: pl.DataFrame, tested: pl.DataFrame, method: Method) -> pl.DataFrame:
     """Add the `burden` by which each p is multiplied, in the false discovery rate over all the `tested` words.
 
-    Most words have too few units to show anything, and so get less of it (Genovese, Roeder and Wasserman 2006).
+    Most words have too few units to show anything, and so get less of it.
     """
     weight = ((pl.col("units_from") + pl.col("units_to")) / method.ample_units).clip(0, 1) ** 2
     return table.with_columns(burden=(tested.select(weight.mean()).item() or 1) / weight)
