@@ -68,6 +68,7 @@ def read_part(
         np.bincount(some, minlength=blank)[:blank] for some in (tokens, openers, skipped_tokens)
     )
     occurs = counts + uncounted > 0
+    skipped_in = sentence_starts[document_starts].searchsorted(places, "right") - 1
     return Part(
         rows=group["row"].to_list(),
         forms=forms.with_columns(count=counts, inner=counts - opening).filter(occurs),
@@ -76,7 +77,5 @@ def read_part(
         sentence_starts=sentence_starts,
         document_starts=document_starts,
         skipped=skipped_tokens,
-        skipped_rows=group["row"]
-        .to_numpy()
-        .astype(np.int64)[sentence_starts[document_starts].searchsorted(places, "right") - 1],
+        skipped_rows=group["row"].to_numpy().astype(np.int64)[skipped_in],
     )

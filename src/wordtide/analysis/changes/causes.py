@@ -22,6 +22,7 @@ from wordtide.statistics.uses import Runs
 
 CAUSES: dict[str, Any] = {"id": pl.Int64, "why": pl.String, "because": pl.String, "phrase": pl.List(pl.Int64)}
 _EFFORT = 3
+"""The search for causes holds about so many times the memory of the test for each use."""
 
 
 @dataclass(frozen=True)

@@ -84,14 +84,17 @@ class Respellings:
 
     def mixed_up(self, words: Integers) -> Iterator[tuple[int, int]]:
         """Words that must hold many misread uses of another, like "fame" with "same", each with that other."""
-        counts, rates = self._vocabulary.counts, self._rates
+        counts = self._vocabulary.counts
         for pair in self._alike(words):
-            rate = math.prod(rates.get(edit, 0) for edit in pair.edits)
-            if not pair.edits:
-                rate = self._rate_of_accents if self._lacks_accent(pair) else 0
-            is_mixed = counts[pair.other] * rate >= self._method.misread_share * counts[pair.word]
+            is_mixed = counts[pair.other] * self._rate(pair) >= self._method.misread_share * counts[pair.word]
             if is_mixed or self._is_mostly_other(pair):
                 yield pair.word, pair.other
+
+    def _rate(self, pair: _Pair) -> float:
+        """How often the other word is misread as this one."""
+        if pair.edits:
+            return math.prod(self._rates.get(edit, 0) for edit in pair.edits)
+        return self._rate_of_accents if self._lacks_accent(pair) else 0
 
     def _is_mostly_other(self, pair: _Pair) -> bool:
         """A rare word that keeps the very company of a common one, as "guest" does where it is a misread "quest"."""

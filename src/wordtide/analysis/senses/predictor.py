@@ -60,6 +60,10 @@ class Predictor:
         places = near.select(pl.int_range(pl.len()).over("use") - before + WINDOW).to_series()
         around = np.full((len(usages), 2 * WINDOW), -1)
         around[near["use"].to_numpy(), places.to_numpy()] = near["id"].to_numpy()
+        return self.of_windows(around, table, weights)
+
+    def of_windows(self, around: NDArray[np.integer], table: Matrix, weights: Matrix) -> Matrix:
+        """A unit vector for each row of places in `table`, which `lookup` gives."""
         batches = np.array_split(around, 1 + len(around) // _BATCH)
         guesses = [self.guess(_features(batch, table, weights)) for batch in batches]
         return unit(np.concatenate(guesses) - self.usual)
@@ -101,9 +105,7 @@ class StreamEncoder:
         around = np.empty((len(places), 2 * WINDOW), np.int32)
         for some in by_block(self.stream.ids, places):
             around[some] = self.rows[windows(self.stream, places[some])]
-        batches = np.array_split(around, 1 + len(around) // _BATCH)
-        guesses = [self.predictor.guess(_features(batch, self.table, self.weights)) for batch in batches]
-        return unit(np.concatenate(guesses) - self.predictor.usual)
+        return self.predictor.of_windows(around, self.table, self.weights)
 
 
 def _features(around: NDArray[np.integer], table: Matrix, weights: Matrix) -> Matrix:
